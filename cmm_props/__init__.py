@@ -1,0 +1,1 @@
+"""Property tests for the theory of concept modulation models."""

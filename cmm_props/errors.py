@@ -1,0 +1,20 @@
+"""The errors that users see."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input. The command line prints the message and exits with status 2."""
+
+
+class Unsupported(InputError):
+    """A family, law or kernel was asked for something that it does not have."""
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for an id that does not exist, with the nearest one that does."""
+    ids = list(known)
+    nearest = get_close_matches(str(name).lower(), ids, n=1)
+    hint = f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from: {', '.join(ids)}."
+    return InputError(f"unknown {what} {name!r}. {hint if ids else 'There is none.'}")

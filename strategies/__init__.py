@@ -1,0 +1,1 @@
+"""Hypothesis strategies. Import them as `from cmm_props import strategies`."""
