@@ -1,0 +1,1 @@
+"""Numbers, statements about them, and the evaluators that turn statements into verdicts."""

@@ -1,0 +1,25 @@
+"""Ball arithmetic, by Arb. FLINT's precision is global: use it inside `flint.ctx.workprec`."""
+
+from flint import arb, fmpq
+
+from cmm_props.arithmetic import integrals
+from cmm_props.arithmetic.base import Arithmetic, Number
+from cmm_props.arithmetic.rationals import Vector
+
+
+class BallArithmetic(Arithmetic):
+    def __init__(self, bits: int) -> None:
+        super().__init__()
+        self.bits = bits
+
+    def number(self, value: fmpq) -> Number:
+        return arb(value)
+
+    def function(self, name: str, x: Number) -> Number:
+        return abs(x).log() if name == "log" else getattr(x, name)()
+
+    def log_two_pi(self) -> Number:
+        return (2 * arb.pi()).log()
+
+    def log_integral(self, coefficients: Vector) -> Number:
+        return integrals.by_balls(coefficients, self.bits)

@@ -1,0 +1,122 @@
+"""The interface over which every formula is written once."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias, TypeVar
+
+from flint import fmpq
+
+from cmm_props.arithmetic.polynomials import Exponents, Polynomial
+from cmm_props.arithmetic.rationals import HALF, Vector
+
+Number: TypeAlias = Any
+"""A number of some arithmetic. It has + − × ÷ with its own kind and with ints, and no order."""
+
+T = TypeVar("T")
+
+
+class Undecidable(ArithmeticError):
+    """This arithmetic cannot do the computation. The verdict is then undecided."""
+
+
+class Memo:
+    """Remembers values by the identity of their owner, which is cheaper than hashing it."""
+
+    def __init__(self) -> None:
+        self._memo: dict[tuple[int, str], tuple[object, Any]] = {}
+
+    def once(self, owner: object, what: str, compute: Callable[[], T]) -> T:
+        key = (id(owner), what)
+        entry = self._memo.get(key)
+        if entry is None:
+            # Holding the owner keeps its id from being reused.
+            entry = self._memo[key] = (owner, compute())
+        value: T = entry[1]
+        return value
+
+
+class Arithmetic(Memo):
+    """Rationals enter through `number`. One instance serves one case."""
+
+    def number(self, value: fmpq) -> Number:
+        raise NotImplementedError
+
+    def function(self, name: str, x: Number) -> Number:
+        """One of exp, log (of |x|), sqrt, sinh, cosh, asinh and erfc."""
+        raise NotImplementedError
+
+    def log_two_pi(self) -> Number:
+        raise NotImplementedError
+
+    def log_integral(self, coefficients: Vector) -> Number:
+        """log ∫ exp(Σ coefficients[n]·xⁿ) dx over the line. The caller knows that it is finite."""
+        raise NotImplementedError
+
+    def numbers(self, values: Vector) -> list[Number]:
+        return self.once(values, "numbers", lambda: [self.number(x) for x in values])
+
+    def dot(self, left: Sequence[Number], right: Sequence[Number]) -> Number:
+        total = self.number(fmpq(0))
+        for x, y in zip(left, right, strict=True):
+            total = total + x * y
+        return total
+
+    def exp(self, x: Number) -> Number:
+        return self.function("exp", x)
+
+    def log(self, x: Number) -> Number:
+        """log |x|."""
+        return self.function("log", x)
+
+    def sqrt(self, x: Number) -> Number:
+        return self.function("sqrt", x)
+
+    def sinh(self, x: Number) -> Number:
+        return self.function("sinh", x)
+
+    def asinh(self, x: Number) -> Number:
+        return self.function("asinh", x)
+
+    def erfc(self, x: Number) -> Number:
+        return self.function("erfc", x)
+
+    def log_hypot(self, x: Number) -> Number:
+        """log √(1 + x²)."""
+        return self.log(1 + x * x) * self.number(HALF)
+
+    def log_cosh(self, x: Number) -> Number:
+        # In terms of sinh, so that the exact arithmetic needs no rule for cosh² − sinh² = 1.
+        return self.log_hypot(self.sinh(x))
+
+
+class Point(Memo):
+    """A point of ℝᵏ whose coordinates are numbers of the arithmetic `ar`."""
+
+    def __init__(self, ar: Arithmetic, coordinates: Sequence[Number]) -> None:
+        super().__init__()
+        self.ar = ar
+        self.coordinates = tuple(coordinates)
+        self._monomials: dict[Exponents, Number] = {}
+
+    def __getitem__(self, index: int) -> Number:
+        return self.coordinates[index]
+
+    def __len__(self) -> int:
+        return len(self.coordinates)
+
+    def monomial(self, exponents: Exponents) -> Number:
+        value = self._monomials.get(exponents)
+        if value is None:
+            factors = [
+                x for x, n in zip(self.coordinates, exponents, strict=True) for _ in range(n)
+            ]
+            value = factors[0] if factors else self.ar.number(fmpq(1))
+            for factor in factors[1:]:
+                value = value * factor
+            self._monomials[exponents] = value
+        return value
+
+    def polynomial(self, terms: Polynomial) -> Number:
+        """The value of a polynomial here."""
+        ar = self.ar
+        coefficients = ar.once(terms, "coefficients", lambda: [ar.number(x) for _, x in terms])
+        return ar.dot(coefficients, [self.monomial(exponents) for exponents, _ in terms])

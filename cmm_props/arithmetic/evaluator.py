@@ -1,0 +1,239 @@
+"""What all evaluators share: logic, finite spaces, and the primitives that are always exact."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from flint import fmpq
+
+from cmm_props.arithmetic import cones, linear
+from cmm_props.arithmetic import statements as s
+from cmm_props.arithmetic.base import Number, Undecidable
+from cmm_props.arithmetic.rationals import Matrix, Vector, rational, show
+from cmm_props.arithmetic.ratios import LogRatio
+from cmm_props.arithmetic.verdicts import (
+    EXACT,
+    TRUE,
+    Evidence,
+    Verdict,
+    conjunction,
+    disjunction,
+    equivalence,
+    undecided,
+)
+from cmm_props.errors import InputError
+
+POINTS = 8
+
+
+@lru_cache(maxsize=256)
+def probe(dim: int, index: int) -> Vector:
+    """A fixed point of [−2, 2]^dim. Its odd numerators over 2¹⁰ avoid the simple rationals."""
+    noise = hashlib.shake_128(f"probe {index}".encode()).digest(2 * dim)
+    steps = (int.from_bytes(noise[2 * i : 2 * i + 2], "big") % 2048 for i in range(dim))
+    return tuple(fmpq(2 * step + 1 - 2048, 1024) for step in steps)
+
+
+def size_of(value: fmpq) -> float:
+    """|value| as a float, which is infinite where it would overflow."""
+    top, bottom = abs(int(value.p)), int(value.q)
+    return top / bottom if top.bit_length() - bottom.bit_length() < 1000 else float("inf")
+
+
+def _rationals(rows: Any) -> Matrix:
+    return tuple(tuple(map(rational, row)) for row in rows)
+
+
+def _exactly(truth: bool, reason: Callable[[], str]) -> Verdict:
+    return TRUE[EXACT] if truth else Verdict(False, EXACT, Evidence(reason()))
+
+
+class Evaluator:
+    """Turns statements into verdicts. One instance serves one case."""
+
+    def __init__(self) -> None:
+        self.named: dict[str, Verdict] = {}
+        """The verdict on each named statement decided so far."""
+        self._decided: dict[s.Named, Verdict] = {}
+
+    def decide(self, statement: s.Statement) -> Verdict:
+        rule = _RULES.get(type(statement)) or _RULES[type(s.checked(statement))]
+        try:
+            verdict: Verdict = getattr(self, rule)(statement)
+        except Undecidable as error:
+            return undecided(str(error))
+        except ZeroDivisionError:
+            return undecided("a division by zero: the statement has no meaning here")
+        return verdict
+
+    # What each evaluator supplies.
+
+    def compare_rationals(self, left: fmpq, right: fmpq) -> Verdict:
+        raise NotImplementedError
+
+    def compare_numbers(self, left: Number, right: Number) -> Verdict:
+        raise NotImplementedError
+
+    def sign_of_number(self, value: Number) -> Verdict:
+        """Whether a number of the evaluator's arithmetic is positive."""
+        raise NotImplementedError
+
+    def is_number(self, value: object) -> bool:
+        """Whether this is a number of the evaluator's arithmetic, and not a plain rational."""
+        raise NotImplementedError
+
+    def everywhere(self, statement: s.AlmostEverywhere) -> Verdict:
+        """`almost_everywhere` on ℝᵏ."""
+        raise NotImplementedError
+
+    def unvarying(self, statement: s.Constant) -> Verdict:
+        """`constant` on ℝᵏ."""
+        raise NotImplementedError
+
+    def _computed(self, statement: s.Computed) -> Verdict:
+        raise NotImplementedError
+
+    # Numbers.
+
+    def compare(self, left: Any, right: Any) -> Verdict:
+        if type(left) is fmpq and type(right) is fmpq:
+            return self.compare_rationals(left, right)
+        if self.is_number(left) or self.is_number(right):
+            return self.compare_numbers(left, right)
+        if isinstance(left, LogRatio) or isinstance(right, LogRatio):
+            return self.compare_rationals(self._ratio(left), self._ratio(right))
+        if isinstance(left, tuple | list) and isinstance(right, tuple | list):
+            if len(left) != len(right):
+                return _exactly(False, lambda: f"{show(left)} and {show(right)} differ in length")
+            return conjunction(map(self.compare, left, right))
+        return self.compare_rationals(rational(left), rational(right))
+
+    @staticmethod
+    def _ratio(logarithm: Any) -> fmpq:
+        if isinstance(logarithm, LogRatio):
+            return rational(logarithm.top) / rational(logarithm.bottom)
+        if rational(logarithm) != 0:
+            raise InputError(
+                f"on a finite space, compare a logarithm with another, not {logarithm}"
+            )
+        return fmpq(1)
+
+    def _equal(self, statement: s.Equal) -> Verdict:
+        return self.compare(statement.left, statement.right)
+
+    def _positive(self, statement: s.Positive) -> Verdict:
+        value = statement.value
+        if self.is_number(value):
+            return self.sign_of_number(value)
+        return _exactly(rational(value) > 0, lambda: f"{value} is not positive")
+
+    # Logic.
+
+    def _fact(self, statement: s.Fact) -> Verdict:
+        if statement.truth is None:
+            return undecided(statement.reason)
+        return Verdict(statement.truth, EXACT, Evidence(statement.reason))
+
+    def _all_of(self, statement: s.AllOf) -> Verdict:
+        return conjunction(map(self.decide, statement.parts))
+
+    def _any_of(self, statement: s.AnyOf) -> Verdict:
+        return disjunction(map(self.decide, statement.parts))
+
+    def _negation(self, statement: s.Negation) -> Verdict:
+        verdict = self.decide(statement.part)
+        if verdict.truth is None:
+            return verdict
+        reason = "the negated statement holds" if verdict.truth else ""
+        return Verdict(not verdict.truth, verdict.grade, Evidence(reason, verdict.evidence.names))
+
+    def _iff(self, statement: s.Iff) -> Verdict:
+        return equivalence([self.decide(part) for part in statement.parts])
+
+    def _for_each(self, statement: s.ForEach) -> Verdict:
+        parts = {a: self.decide(part) for a, part in statement.parts.items()}
+        whole = conjunction(parts.values())
+        if not whole.truth:
+            whole = whole.at(attribute=next(a for a, part in parts.items() if part is whole))
+        return Verdict(whole.truth, whole.grade, whole.evidence, parts)
+
+    def _named(self, statement: s.Named) -> Verdict:
+        if statement not in self._decided:
+            verdict = self.decide(statement.part)
+            inner = () if verdict.truth else verdict.evidence.names
+            verdict = verdict.at(names=(statement.name, *inner))
+            self._decided[statement] = self.named[statement.name] = verdict
+        return self._decided[statement]
+
+    def _deferred(self, statement: s.Deferred) -> Verdict:
+        return self.decide(statement.body())
+
+    # Quantifiers. A difference on a null atom is no difference.
+
+    def _on_atoms(self, atoms: list[int], judge: Callable[[int], Verdict]) -> Verdict:
+        def verdicts() -> Iterator[Verdict]:
+            for c in atoms:
+                verdict = judge(c)
+                yield verdict if verdict.truth else verdict.at(point=c)
+
+        return conjunction(verdicts())
+
+    def _almost_everywhere(self, statement: s.AlmostEverywhere) -> Verdict:
+        if statement.domain.weights is None:
+            return self.everywhere(statement)
+        atoms = [c for c, weight in enumerate(statement.domain.weights) if weight]
+        return self._on_atoms(atoms, lambda c: self.decide(statement.body(c)))
+
+    def _constant(self, statement: s.Constant) -> Verdict:
+        if statement.domain.weights is None:
+            return self.unvarying(statement)
+        atoms = [c for c, weight in enumerate(statement.domain.weights) if weight]
+        first = statement.body(atoms[0])
+        return self._on_atoms(atoms[1:], lambda c: self.compare(statement.body(c), first))
+
+    # Primitives.
+
+    def _has_rank(self, statement: s.HasRank) -> Verdict:
+        rank = linear.rank(_rationals(statement.rows))
+        return _exactly(rank == statement.rank, lambda: f"the rank is {rank}, not {statement.rank}")
+
+    def _in_hull(self, statement: s.InHull) -> Verdict:
+        rows = _rationals([*statement.points, statement.point])
+        if statement.hull == "convex":
+            weights = cones.convex_weights(rows[:-1], rows[-1])
+        else:
+            vectors = linear.lifted(rows) if statement.hull == "affine" else rows
+            weights = linear.solve(vectors[:-1], vectors[-1])
+        return _exactly(
+            weights is not None,
+            lambda: f"{show(rows[-1]):.200} is outside the {statement.hull} hull",
+        )
+
+    def _reducible(self, statement: s.Reducible) -> Verdict:
+        simplices = [
+            tuple(row for row, weight in zip(kernel, statement.weights, strict=True) if weight)
+            for kernel in map(_rationals, statement.kernels)
+        ]
+        fault = cones.complex_fault(simplices)
+        return _exactly(fault is None, lambda: str(fault))
+
+
+_RULES: dict[type, str] = {
+    s.Fact: "_fact",
+    s.Equal: "_equal",
+    s.Positive: "_positive",
+    s.AllOf: "_all_of",
+    s.AnyOf: "_any_of",
+    s.Negation: "_negation",
+    s.Iff: "_iff",
+    s.ForEach: "_for_each",
+    s.Named: "_named",
+    s.AlmostEverywhere: "_almost_everywhere",
+    s.Constant: "_constant",
+    s.Computed: "_computed",
+    s.Deferred: "_deferred",
+    s.HasRank: "_has_rank",
+    s.InHull: "_in_hull",
+    s.Reducible: "_reducible",
+}

@@ -1,0 +1,98 @@
+"""Exact arithmetic: FLINT's rationals, and symbolic numbers at a generic point."""
+
+from collections.abc import Sequence
+
+from flint import fmpq, fmpq_mpoly
+
+from cmm_props.arithmetic import polynomials
+from cmm_props.arithmetic.base import Arithmetic, Number, Point, Undecidable
+from cmm_props.arithmetic.rationals import ONE, ZERO, Vector, rational, show
+from cmm_props.arithmetic.symbolic import Logs, Symbolic
+
+SYMBOLS = 128
+
+_INVERSES = {"sinh": "asinh", "asinh": "sinh"}
+_AT_ZERO = {"sinh": ZERO, "asinh": ZERO, "sqrt": ZERO, "exp": ONE, "cosh": ONE, "erfc": ONE}
+
+
+class ExactArithmetic(Arithmetic):
+    def __init__(self) -> None:
+        super().__init__()
+        self.ring = polynomials.ring(SYMBOLS)
+        self._varying: list[bool] = []  # for each symbol in use
+        self._atoms: dict[int, tuple[str, Number]] = {}  # symbol: function and argument
+        self._known: dict[tuple[str, str], Symbolic] = {}
+
+    def generic_point(self, dim: int) -> Point:
+        """A point whose coordinates are new variables, so it stands for almost every point."""
+        return Point(self, [self._symbol(varying=True) for _ in range(dim)])
+
+    def number(self, value: fmpq) -> Number:
+        return value
+
+    def dot(self, left: Sequence[Number], right: Sequence[Number]) -> Number:
+        # Most sums are rationals times polynomials, which FLINT adds without a wrapper each.
+        plain = self.ring.constant(0)
+        rest: Number = None
+        for x, y in zip(left, right, strict=True):
+            if type(x) is fmpq and type(y) is Symbolic and y.bottom is None and not y.logs:
+                plain += y.top * x
+            else:
+                rest = x * y if rest is None else rest + x * y
+        return Symbolic(self, plain) if rest is None else Symbolic(self, plain) + rest
+
+    def log_two_pi(self) -> Number:
+        return self._logs(((ONE, "2π"),))
+
+    def log_integral(self, coefficients: Vector) -> Number:
+        mirrored = tuple(-x if n % 2 else x for n, x in enumerate(coefficients))
+        return self._logs(((ONE, f"Z{show(max(coefficients, mirrored))}"),))
+
+    def function(self, name: str, x: Number) -> Number:
+        x = x.folded() if type(x) is Symbolic else Symbolic(self, self.ring.constant(rational(x)))
+        value = x.rational()
+        if name == "log":
+            if value == 0:
+                raise Undecidable("the logarithm of zero")
+            top = ((ONE, x.top if value is None else value),)
+            return self._logs(top if x.bottom is None else (*top, (-ONE, x.bottom)))
+        if value == 0:
+            return _AT_ZERO[name]
+        if x.top.leading_coefficient() < 0 and name in ("sinh", "asinh", "cosh"):
+            return self.function(name, -x) * (1 if name == "cosh" else -1)
+        if name in _INVERSES and x.bottom is None and len(x.top) == 1:
+            for symbol, (applied, argument) in self._atoms.items():
+                if applied == _INVERSES[name] and x.top == self.ring.gen(symbol):
+                    return argument
+        return self.atom(name, x)
+
+    def atom(self, name: str, argument: Number) -> Symbolic:
+        """The symbol that stands for name(argument)."""
+        key = (name, str(argument))
+        if key not in self._known:
+            parts = (argument.top, argument.bottom) if type(argument) is Symbolic else (argument,)
+            self._known[key] = self._symbol(varying=any(map(self.varies, parts)))
+            self._atoms[len(self._varying) - 1] = (name, argument)
+        return self._known[key]
+
+    def varies(self, part: object) -> bool:
+        """Whether a polynomial holds a symbol that changes from point to point."""
+        if type(part) is not fmpq_mpoly or part.is_constant():
+            return False
+        degrees = part.degrees() if self._atoms else [1] * len(self._varying)
+        return any(n > 0 and varying for n, varying in zip(degrees, self._varying, strict=False))
+
+    def has_atoms(self, part: object) -> bool:
+        if not self._atoms or type(part) is not fmpq_mpoly:
+            return False
+        degrees = part.degrees()
+        return any(degrees[symbol] > 0 for symbol in self._atoms)
+
+    def _symbol(self, *, varying: bool) -> Symbolic:
+        if len(self._varying) == SYMBOLS:
+            raise Undecidable(f"exact arithmetic needs more than {SYMBOLS} symbols")
+        self._varying.append(varying)
+        return Symbolic(self, self.ring.gen(len(self._varying) - 1))
+
+    def _logs(self, logs: Logs) -> Symbolic:
+        return Symbolic(self, self.ring.constant(0), None, logs)

@@ -1,0 +1,94 @@
+"""Polynomials as data: sorted (exponents, coefficient) pairs."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from cmm_props.arithmetic.rationals import ZERO, Matrix, Vector
+from cmm_props.errors import InputError
+
+Exponents: TypeAlias = tuple[int, ...]
+Polynomial: TypeAlias = tuple[tuple[Exponents, fmpq], ...]
+
+MAX_DEGREE = 12
+
+
+def ring(dim: int) -> fmpq_mpoly_ctx:
+    return fmpq_mpoly_ctx.get(("c", dim), "lex")
+
+
+def monomial(dim: int, *variables: int) -> Exponents:
+    """The exponents of the product of these variables."""
+    return tuple(variables.count(i) for i in range(dim))
+
+
+def canonical(terms: Polynomial, dim: int) -> Polynomial:
+    """The terms checked, collected and sorted, so that equal polynomials compare equal."""
+    collected: dict[Exponents, fmpq] = {}
+    for exponents, coefficient in terms:
+        if len(exponents) != dim or min(exponents) < 0 or sum(exponents) > MAX_DEGREE:
+            raise InputError(
+                f"exponents {exponents!r:.60} are not those of a monomial "
+                f"in {dim} variables of degree at most {MAX_DEGREE}"
+            )
+        collected[exponents] = collected.get(exponents, ZERO) + coefficient
+    return tuple(sorted(term for term in collected.items() if term[1]))
+
+
+def to_flint(terms: Polynomial, dim: int) -> fmpq_mpoly:
+    return ring(dim).from_dict(dict(terms))
+
+
+def from_flint(polynomial: fmpq_mpoly) -> Polynomial:
+    return tuple(sorted((tuple(map(int, powers)), x) for powers, x in polynomial.terms()))
+
+
+def degree(terms: Polynomial) -> int:
+    return max((sum(exponents) for exponents, _ in terms), default=0)
+
+
+def without_constant(terms: Polynomial) -> Polynomial:
+    return tuple(term for term in terms if any(term[0]))
+
+
+def affine(matrix: Matrix, shift: Vector) -> tuple[Polynomial, ...]:
+    """The components of c ↦ matrix·c + shift."""
+    dim = len(matrix[0])
+    powers = [monomial(dim), *(monomial(dim, i) for i in reversed(range(dim)))]
+    return tuple(
+        tuple(term for term in zip(powers, (offset, *reversed(row)), strict=True) if term[1])
+        for row, offset in zip(matrix, shift, strict=True)
+    )
+
+
+def as_affine(components: Sequence[Polynomial], dim: int) -> tuple[Matrix, Vector] | None:
+    """The matrix and shift of a polynomial map, if it is affine."""
+    if any(degree(terms) > 1 for terms in components):
+        return None
+    tables = [dict(terms) for terms in components]
+    powers = [monomial(dim, i) for i in range(dim)]
+    matrix = tuple(tuple(table.get(power, ZERO) for power in powers) for table in tables)
+    return matrix, tuple(table.get(monomial(dim), ZERO) for table in tables)
+
+
+def compose(
+    outer: Sequence[Polynomial], inner: Sequence[Polynomial], dim: int
+) -> tuple[Polynomial, ...]:
+    """outer∘inner, expanded. `inner` has `dim` variables."""
+    arguments = [to_flint(terms, dim) for terms in inner]
+    return tuple(
+        from_flint(to_flint(terms, len(inner)).compose(*arguments, ctx=ring(dim)))
+        for terms in outer
+    )
+
+
+def coefficient_rows(components: Sequence[Polynomial]) -> Matrix:
+    """One row of coefficients for each polynomial, over the monomials that any of them has."""
+    tables = [dict(terms) for terms in components]
+    powers = sorted({power for table in tables for power in table})
+    return tuple(tuple(table.get(power, ZERO) for power in powers) for table in tables)
+
+
+def text(terms: Polynomial) -> str:
+    return str(to_flint(terms, len(terms[0][0]))) if terms else "0"

@@ -1,0 +1,185 @@
+"""The evaluators whose verdicts are proofs: exact arithmetic, and Arb where that cannot tell."""
+
+from collections.abc import Callable
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from cmm_props.arithmetic import statements as s
+from cmm_props.arithmetic.ball import BallArithmetic
+from cmm_props.arithmetic.base import Number, Point, Undecidable
+from cmm_props.arithmetic.evaluator import POINTS, Evaluator, probe, size_of
+from cmm_props.arithmetic.exact import ExactArithmetic
+from cmm_props.arithmetic.rationals import rational
+from cmm_props.arithmetic.symbolic import Symbolic
+from cmm_props.arithmetic.verdicts import (
+    CERTIFIED,
+    EXACT,
+    TRUE,
+    Evidence,
+    Verdict,
+    conjunction,
+    undecided,
+)
+
+BALL_BITS = (128, 512, 2048)
+
+
+class _Rigorous(Evaluator):
+    def compare_rationals(self, left: fmpq, right: fmpq) -> Verdict:
+        if left == right:
+            return TRUE[EXACT]
+        evidence = Evidence(left=left, right=right, residual=size_of(left - right))
+        return Verdict(False, EXACT, evidence)
+
+
+class ExactEvaluator(_Rigorous):
+    """Decides for all concepts at once, at a point whose coordinates are variables.
+
+    Two rational functions agree everywhere or almost nowhere, so one such point is enough.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._ar = ExactArithmetic()
+        self._points: dict[tuple[int, int], Point] = {}
+        self._depth = 0
+
+    def is_number(self, value: object) -> bool:
+        return type(value) is Symbolic
+
+    def compare_numbers(self, left: Number, right: Number) -> Verdict:
+        left, right = (x if type(x) is Symbolic else rational(x) for x in (left, right))
+        difference = left - right
+        return self._verdict(difference.is_zero(), difference, Evidence(left=left, right=right))
+
+    def sign_of_number(self, value: Number) -> Verdict:
+        if (plain := value.rational()) is None:
+            return undecided("exact arithmetic does not decide the sign of a function")
+        return self.decide(s.positive(plain))
+
+    def everywhere(self, statement: s.AlmostEverywhere) -> Verdict:
+        return self._generically(statement.domain.dim, lambda c: self.decide(statement.body(c)))
+
+    def unvarying(self, statement: s.Constant) -> Verdict:
+        dim = statement.domain.dim
+        if self._depth:  # the value may depend on the enclosing point, so use two more
+            first = self._ar.generic_point(dim)
+            return self._generically(
+                dim, lambda c: self.compare(statement.body(c), statement.body(first))
+            )
+        return self._generically(dim, lambda c: self._is_constant(statement.body(c)))
+
+    def _computed(self, statement: s.Computed) -> Verdict:
+        return self.decide(statement.body(self._ar))
+
+    def _is_constant(self, value: Any) -> Verdict:
+        if isinstance(value, tuple | list):
+            return conjunction(map(self._is_constant, value))
+        if type(value) is not Symbolic:
+            rational(value)
+            return TRUE[EXACT]
+        return self._verdict(value.is_constant(), value, Evidence(left=value, right="a constant"))
+
+    @staticmethod
+    def _verdict(truth: bool | None, difference: Symbolic, evidence: Evidence) -> Verdict:
+        if truth is None:
+            return undecided("exact arithmetic cannot compare these transcendental values")
+        if truth:
+            return TRUE[EXACT]
+        verdict = Verdict(False, EXACT, evidence)
+        top = difference.top
+        if difference.bottom is not None or top.is_constant():
+            return verdict
+        # The size of a polynomial difference is that of its largest coefficient but the constant.
+        varying = top.coeffs() if any(top.monomial(len(top) - 1)) else top.coeffs()[:-1]
+        return verdict.at(residual=size_of(max(map(abs, varying))))
+
+    def _generically(self, dim: int, judge: Callable[[Point], Verdict]) -> Verdict:
+        key = (dim, self._depth)
+        if key not in self._points:
+            self._points[key] = self._ar.generic_point(dim)
+        self._depth += 1
+        try:
+            return judge(self._points[key])
+        finally:
+            self._depth -= 1
+
+
+class BallEvaluator(_Rigorous):
+    """Certifies strict inequalities, never an equality. Use it inside `ctx.workprec(bits)`.
+
+    A ball that excludes zero at a point where both sides are continuous shows that they differ on
+    a set of positive measure. Every formula of the arithmetic is continuous where it is finite.
+    """
+
+    def __init__(self, bits: int) -> None:
+        super().__init__()
+        self._ar = BallArithmetic(bits)
+        self._depth = 0
+
+    def is_number(self, value: object) -> bool:
+        return type(value) is arb
+
+    def compare_numbers(self, left: Number, right: Number) -> Verdict:
+        left, right = (x if type(x) is arb else arb(rational(x)) for x in (left, right))
+        gap = left - right
+        if not gap.is_finite() or gap.contains(0):
+            return undecided("the balls overlap")
+        evidence = Evidence(left=left.str(20), right=right.str(20), residual=abs(float(gap.mid())))
+        return Verdict(False, CERTIFIED, evidence)
+
+    def sign_of_number(self, value: Number) -> Verdict:
+        if not value.is_finite() or value.contains(0):
+            return undecided("the ball contains zero")
+        if value > 0:
+            return TRUE[CERTIFIED]
+        return Verdict(False, CERTIFIED, Evidence(f"{value.str(20)} is negative"))
+
+    def everywhere(self, statement: s.AlmostEverywhere) -> Verdict:
+        return self._refute(statement.domain.dim, lambda c: self.decide(statement.body(c)))
+
+    def unvarying(self, statement: s.Constant) -> Verdict:
+        dim = statement.domain.dim
+        first = Point(self._ar, self._ar.numbers(probe(dim, self._depth)))
+        reference = statement.body(first)
+        return self._refute(dim, lambda c: self.compare(statement.body(c), reference))
+
+    def _computed(self, statement: s.Computed) -> Verdict:
+        return self.decide(statement.body(self._ar))
+
+    def _refute(self, dim: int, judge: Callable[[Point], Verdict]) -> Verdict:
+        self._depth += 1
+        try:
+            for index in range(POINTS):
+                where = probe(dim, index + self._depth * POINTS)
+                verdict = judge(Point(self._ar, self._ar.numbers(where)))
+                if verdict.truth is False:
+                    return Verdict(False, CERTIFIED, verdict.evidence).at(point=where)
+        finally:
+            self._depth -= 1
+        return undecided("balls cannot show that a statement holds almost everywhere")
+
+
+class CertifyingEvaluator(ExactEvaluator):
+    """Exact wherever that decides, and balls of rising precision elsewhere."""
+
+    def decide(self, statement: s.Statement) -> Verdict:
+        verdict = super().decide(statement)
+        quantifiers = s.AlmostEverywhere | s.Constant | s.Computed
+        if verdict.truth is not None or self._depth or not isinstance(statement, quantifiers):
+            return verdict
+        for bits in BALL_BITS:
+            with ctx.workprec(bits):
+                enclosed = BallEvaluator(bits).decide(statement)
+            if enclosed.truth is not None:
+                return enclosed
+        return verdict
+
+
+def is_true(statement: s.Statement) -> bool:
+    """The rigorous truth of a statement. Raises `Undecidable` where there is none."""
+    verdict = CertifyingEvaluator().decide(statement)
+    if verdict.truth is None:
+        raise Undecidable(str(verdict.evidence))
+    return verdict.truth

@@ -1,0 +1,248 @@
+"""Statements: what premises and conclusions return.
+
+A statement is a tree that an evaluator decides later. Code that builds one never branches on a
+number, so the same code serves every arithmetic, a solver's terms included.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from types import CellType, FunctionType
+from typing import Any, Literal, Protocol, TypeVar
+
+from cmm_props.arithmetic.base import Arithmetic, Number
+from cmm_props.arithmetic.ratios import LogRatio
+from cmm_props.errors import InputError
+
+T = TypeVar("T")
+
+
+class Domain(Protocol):
+    """A concept space: atoms with the weights ν, or ℝ^dim when `weights` is None."""
+
+    @property
+    def dim(self) -> int: ...
+    @property
+    def weights(self) -> Sequence[Number] | None: ...
+
+
+class Statement:
+    """Something that an evaluator finds true, false or undecided."""
+
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        raise TypeError(
+            "a statement has no truth value until it is evaluated: "
+            "use all_of, any_of and negation in place of and, or and not"
+        )
+
+
+@dataclass(slots=True, eq=False)
+class Fact(Statement):
+    truth: bool | None
+    reason: str
+
+
+@dataclass(slots=True, eq=False)
+class Equal(Statement):
+    left: Any
+    right: Any
+
+
+@dataclass(slots=True, eq=False)
+class Positive(Statement):
+    value: Number
+
+
+@dataclass(slots=True, eq=False)
+class AllOf(Statement):
+    parts: tuple[Statement, ...]
+
+
+@dataclass(slots=True, eq=False)
+class AnyOf(Statement):
+    parts: tuple[Statement, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Negation(Statement):
+    part: Statement
+
+
+@dataclass(slots=True, eq=False)
+class Iff(Statement):
+    parts: tuple[Statement, ...]
+
+
+@dataclass(slots=True, eq=False)
+class ForEach(Statement):
+    parts: dict[int, Statement]
+
+
+@dataclass(slots=True, eq=False)
+class Named(Statement):
+    name: str
+    part: Statement
+
+
+@dataclass(slots=True, eq=False)
+class AlmostEverywhere(Statement):
+    domain: Domain
+    body: Callable[[Any], Statement]
+
+
+@dataclass(slots=True, eq=False)
+class Constant(Statement):
+    domain: Domain
+    body: Callable[[Any], Any]
+
+
+@dataclass(slots=True, eq=False)
+class Computed(Statement):
+    body: Callable[[Arithmetic], Statement]
+
+
+@dataclass(slots=True, eq=False)
+class Deferred(Statement):
+    body: Callable[[], Statement]
+
+
+@dataclass(slots=True, eq=False)
+class HasRank(Statement):
+    rows: Sequence[Sequence[Number]]
+    rank: int
+
+
+@dataclass(slots=True, eq=False)
+class InHull(Statement):
+    point: Sequence[Number]
+    points: Sequence[Sequence[Number]]
+    hull: str
+
+
+@dataclass(slots=True, eq=False)
+class Reducible(Statement):
+    kernels: Sequence[Sequence[Sequence[Number]]]
+    weights: Sequence[Number]
+
+
+def checked(statement: object) -> Statement:
+    """What a user's function returned, if it is a statement."""
+    if not isinstance(statement, Statement):
+        raise InputError(
+            f"expected a statement, got {statement!r:.60}: build one with equal(x, y), "
+            "positive(x) or fact(...), since == and < cannot be evaluated in every arithmetic"
+        )
+    return statement
+
+
+def _gathered(parts: tuple[Statement | Iterable[Statement], ...]) -> tuple[Statement, ...]:
+    found: list[Statement] = []
+    for part in parts:
+        if isinstance(part, Statement) or not isinstance(part, Iterable):
+            found.append(checked(part))
+        else:
+            found.extend(map(checked, part))
+    return tuple(found)
+
+
+def _bound(body: Callable[..., T]) -> Callable[..., T]:
+    """`body` with its free variables fixed now. It runs later, when a loop has moved on."""
+    if not isinstance(body, FunctionType) or not body.__closure__:
+        return body
+    try:
+        cells = tuple([CellType(cell.cell_contents) for cell in body.__closure__])
+    except ValueError:  # a variable that is assigned only later, so it must stay shared
+        return body
+    copy = FunctionType(body.__code__, body.__globals__, None, body.__defaults__, cells)
+    copy.__kwdefaults__ = body.__kwdefaults__
+    return copy
+
+
+def fact(truth: bool | None, reason: str = "") -> Statement:
+    """Something known from structure, such as a₀ ∈ A_o, or None for what cannot be decided."""
+    if truth is not None and not isinstance(truth, bool):
+        raise InputError(f"fact() takes True, False or None, not {truth!r:.60}")
+    return Fact(truth, reason)
+
+
+def equal(left: Any, right: Any) -> Statement:
+    """Two numbers, potentials, or nested sequences of them, are equal."""
+    return Equal(left, right)
+
+
+def positive(value: Number) -> Statement:
+    """A number or a potential is above zero."""
+    return Positive(value.top - value.bottom if isinstance(value, LogRatio) else value)
+
+
+def all_of(*parts: Statement | Iterable[Statement]) -> Statement:
+    return AllOf(_gathered(parts))
+
+
+def any_of(*parts: Statement | Iterable[Statement]) -> Statement:
+    return AnyOf(_gathered(parts))
+
+
+def negation(part: Statement) -> Statement:
+    return Negation(checked(part))
+
+
+def implies(condition: Statement, consequence: Statement) -> Statement:
+    return any_of(negation(condition), consequence)
+
+
+def iff(*parts: Statement) -> Statement:
+    """The statements are all true or all false."""
+    return Iff(_gathered(parts))
+
+
+def for_each(attributes: Iterable[int], body: Callable[[int], Statement]) -> Statement:
+    """`body(a)` holds for every attribute. The verdict keeps one part for each."""
+    return ForEach({a: checked(body(a)) for a in attributes})
+
+
+def named(name: str, part: Statement) -> Statement:
+    """`part`, decided once, shown in evidence by this name, and offered to the claim's regions."""
+    return Named(name, checked(part))
+
+
+def almost_everywhere(space: Domain, body: Callable[[Any], Statement]) -> Statement:
+    """`body(c)` holds for ν-almost every concept c: an atom's index, or a `Point`."""
+    return AlmostEverywhere(space, _bound(body))
+
+
+def constant(space: Domain, body: Callable[[Any], Any]) -> Statement:
+    """`body(c)` is the same for ν-almost every concept c."""
+    return Constant(space, _bound(body))
+
+
+def computed(body: Callable[[Arithmetic], Statement]) -> Statement:
+    """A statement about numbers, such as normalisers, that need an arithmetic but no concept."""
+    return Computed(_bound(body))
+
+
+def deferred(body: Callable[[], Statement]) -> Statement:
+    """A statement that is costly to build, built only if its verdict is needed."""
+    return Deferred(_bound(body))
+
+
+def has_rank(rows: Sequence[Sequence[Number]], rank: int) -> Statement:
+    """A matrix of rationals has exactly this rank."""
+    return HasRank(rows, rank)
+
+
+def in_hull(
+    point: Sequence[Number],
+    points: Sequence[Sequence[Number]],
+    hull: Literal["affine", "linear", "convex"] = "affine",
+) -> Statement:
+    """A vector of rationals is an affine, linear or convex combination of others."""
+    return InHull(point, points, hull)
+
+
+def reducible(
+    kernels: Sequence[Sequence[Sequence[Number]]], weights: Sequence[Number]
+) -> Statement:
+    """Definition 3 for a list of stochastic matrices, with the weights ν on their rows."""
+    return Reducible(kernels, weights)

@@ -1,0 +1,162 @@
+"""Numbers of the exact arithmetic: a rational function plus a rational combination of logarithms.
+
+The function's variables are the coordinates of a generic point, and *atoms*, which stand for
+values such as sinh(u). An identity in the atoms is an identity. A difference that holds atoms may
+still be zero, so it is never called non-zero.
+"""
+
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from flint import fmpq, fmpq_mpoly
+
+from cmm_props.arithmetic.base import Undecidable
+from cmm_props.arithmetic.rationals import ONE, common_denominator
+
+if TYPE_CHECKING:
+    from cmm_props.arithmetic.exact import ExactArithmetic
+
+Logs: TypeAlias = tuple[tuple[fmpq, Any], ...]
+"""Σ weight·log |base|. A base is a rational, a polynomial, or the name of an opaque constant."""
+
+MAX_POWER = 4096
+MAX_PRODUCT_TERMS = 400_000
+
+
+def _times(left: Any, right: Any) -> Any:
+    """A product of polynomials or rationals, where None stands for 1."""
+    if left is None or right is None:
+        return right if left is None else left
+    if type(left) is type(right) is fmpq_mpoly and len(left) * len(right) > MAX_PRODUCT_TERMS:
+        raise Undecidable("the expression is too large for exact arithmetic")
+    return left * right
+
+
+def _collected(logs: Logs) -> Logs:
+    found: list[list[Any]] = []
+    for weight, base in logs:
+        for entry in found:
+            if type(entry[1]) is type(base) and entry[1] == base:
+                entry[0] += weight
+                break
+        else:
+            found.append([weight, base])
+    return tuple((weight, base) for weight, base in found if weight)
+
+
+def _as_ratio(logs: Logs) -> tuple[Any, Any]:
+    """(top, bottom) such that the sum is a positive multiple of log |top / bottom|."""
+    scale = common_denominator(weight for weight, _ in logs)
+    sides = [ONE, ONE]
+    for weight, base in logs:
+        power = int((weight * scale).p)
+        if abs(power) > MAX_POWER:
+            raise Undecidable("a power is too large for exact arithmetic")
+        for _ in range(abs(power)):
+            sides[power < 0] = _times(sides[power < 0], base)
+    return sides[0], sides[1]
+
+
+class Symbolic:
+    """top / bottom + logs, with the fraction in lowest terms and `bottom` None for 1."""
+
+    __slots__ = ("ar", "bottom", "logs", "top")
+
+    def __init__(
+        self, ar: "ExactArithmetic", top: fmpq_mpoly, bottom: Any = None, logs: Logs = ()
+    ) -> None:
+        if bottom is not None:
+            if bottom.is_zero():
+                raise ZeroDivisionError
+            common = top.gcd(bottom) * bottom.leading_coefficient()
+            top, bottom = top / common, bottom / common
+            if bottom.is_one():
+                bottom = None
+        self.ar, self.top, self.bottom, self.logs = ar, top, bottom, logs
+
+    def __add__(self, other: Any) -> "Symbolic":
+        if type(other) is not Symbolic:
+            return Symbolic(self.ar, self.top + _times(self.bottom, other), self.bottom, self.logs)
+        logs = self.logs + other.logs
+        if self.bottom is None and other.bottom is None:
+            return Symbolic(self.ar, self.top + other.top, None, logs)
+        top = _times(self.top, other.bottom) + _times(other.top, self.bottom)
+        return Symbolic(self.ar, top, _times(self.bottom, other.bottom), logs)
+
+    __radd__ = __add__
+
+    def __neg__(self) -> "Symbolic":
+        logs = tuple([(-weight, base) for weight, base in self.logs])
+        return Symbolic(self.ar, -self.top, self.bottom, logs)
+
+    def __sub__(self, other: Any) -> "Symbolic":
+        return self.__add__(-other)
+
+    def __rsub__(self, other: Any) -> "Symbolic":
+        return (-self).__add__(other)
+
+    def __mul__(self, other: Any) -> "Symbolic":
+        if type(other) is not Symbolic:
+            logs = tuple([(weight * other, base) for weight, base in self.logs])
+            return Symbolic(self.ar, self.top * other, self.bottom, logs)
+        x, y = self.folded(), other.folded()
+        return Symbolic(self.ar, _times(x.top, y.top), _times(x.bottom, y.bottom))
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, other: Any) -> "Symbolic":
+        return self.__mul__(ONE / other)
+
+    def __rtruediv__(self, other: Any) -> "Symbolic":
+        x = self.folded()
+        return Symbolic(self.ar, _times(x.bottom, self.ar.ring.constant(other)), x.top)
+
+    def __bool__(self) -> bool:
+        raise TypeError("a formula must not branch on a number")
+
+    def __str__(self) -> str:
+        fraction = str(self.top) if self.bottom is None else f"({self.top})/({self.bottom})"
+        logs = [f"{weight}*log({base})" for weight, base in _collected(self.logs)]
+        return " + ".join([fraction, *logs]).replace("+ -", "- ")
+
+    def folded(self) -> "Symbolic":
+        """The same number with its logarithms turned into atoms, ready to be multiplied."""
+        if not self.logs:
+            return self
+        total = Symbolic(self.ar, self.top, self.bottom)
+        for weight, base in _collected(self.logs):
+            total += self.ar.atom("log", base) * weight
+        return total
+
+    def rational(self) -> fmpq | None:
+        """The value, if it is plainly a rational."""
+        if self.logs or self.bottom is not None or not self.top.is_constant():
+            return None
+        return fmpq(0) if self.top.is_zero() else self.top.leading_coefficient()
+
+    def is_constant(self) -> bool | None:
+        """Whether it is the same at every point, or None if that cannot be told."""
+        parts = [self.top] if self.bottom is None else [self.top, self.bottom]
+        logs = _collected(tuple(log for log in self.logs if type(log[1]) is fmpq_mpoly))
+        if logs:
+            top, bottom = (self.ar.ring.constant(1) * side for side in _as_ratio(logs))
+            common = top.gcd(bottom)
+            parts += [top / common, bottom / common]
+        if not any(map(self.ar.varies, parts)):
+            return True
+        # The derivative of a logarithm has simple poles, and that of a rational function has none.
+        return None if any(map(self.ar.has_atoms, parts)) else False
+
+    def is_zero(self) -> bool | None:
+        """Whether it is zero at every point, or None if that cannot be told."""
+        logs = _collected(self.logs)
+        if self.top.is_zero() and not logs:
+            return True
+        if self.is_constant() is False:
+            return False
+        if any(isinstance(base, str) for _, base in logs):
+            return None
+        top, bottom = _as_ratio(logs)
+        if self.top.is_zero() and (top - bottom == 0 or top + bottom == 0):
+            return True
+        # Lindemann: the logarithm of a rational other than 1 is not rational.
+        return None if any(map(self.ar.has_atoms, (self.top, self.bottom, top, bottom))) else False

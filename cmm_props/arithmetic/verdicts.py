@@ -1,0 +1,115 @@
+"""Verdicts: true, false or undecided, with a grade and evidence."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from cmm_props.arithmetic.rationals import show
+
+EXACT, CERTIFIED, NUMERIC = "exact", "certified", "numeric"
+GRADES = (EXACT, CERTIFIED, NUMERIC)
+"""From the strongest to the weakest."""
+
+
+def weakest(grades: Iterable[str]) -> str:
+    return max(grades, key=GRADES.index, default=EXACT)
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Where a statement failed, and by how much."""
+
+    reason: str = ""
+    names: tuple[str, ...] = ()
+    attribute: int | None = None
+    point: Any = None
+    left: Any = None
+    right: Any = None
+    residual: float | None = None
+    """|left − right|, where that is a number. It underflows to 0 below about 10⁻³²³."""
+
+    def __str__(self) -> str:
+        place = list(self.names)
+        if self.attribute is not None:
+            place.append(f"attribute {self.attribute}")
+        if self.point is not None:
+            place.append(f"concept {show(self.point)}")
+        what = [self.reason] if self.reason else []
+        if self.left is not None:
+            gap = f" (off by {self.residual:.3g})" if self.residual else ""
+            what.append(f"{show(self.left)} ≠ {show(self.right)}{gap}")
+        return ": ".join(filter(None, [", ".join(place), *what]))
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    truth: bool | None
+    grade: str = EXACT
+    evidence: Evidence = Evidence()
+    parts: Mapping[int, "Verdict"] = field(default_factory=dict)
+    """For `for_each`, the verdict at each attribute."""
+
+    def __bool__(self) -> bool:
+        if self.truth is None:
+            raise ValueError(f"an undecided verdict is neither true nor false: {self.evidence}")
+        return self.truth
+
+    def __str__(self) -> str:
+        word = "undecided" if self.truth is None else f"{str(self.truth).lower()}, {self.grade}"
+        return f"{word} ({self.evidence})" if str(self.evidence) else word
+
+    def at(self, **where: Any) -> "Verdict":
+        """The same verdict, with more of the evidence filled in."""
+        return Verdict(self.truth, self.grade, replace(self.evidence, **where), self.parts)
+
+
+TRUE = {grade: Verdict(True, grade) for grade in GRADES}
+FALSE = {grade: Verdict(False, grade) for grade in GRADES}
+
+
+def undecided(reason: str) -> Verdict:
+    return Verdict(None, NUMERIC, Evidence(reason))
+
+
+def conjunction(verdicts: Iterable[Verdict]) -> Verdict:
+    """Three-valued "and". Stops at the first false verdict."""
+    result = TRUE[EXACT]
+    for verdict in verdicts:
+        if verdict.truth is False:
+            return verdict
+        if verdict is result or result.truth is None:
+            continue
+        if verdict.truth is None or GRADES.index(verdict.grade) > GRADES.index(result.grade):
+            result = verdict
+        elif verdict.grade == result.grade and verdict.evidence.reason:
+            result = verdict  # keeps the name of a sufficient condition
+    return result
+
+
+def disjunction(verdicts: Iterable[Verdict]) -> Verdict:
+    """Three-valued "or". Stops at the first true verdict."""
+    failed = []
+    for verdict in verdicts:
+        if verdict.truth:
+            return verdict
+        failed.append(verdict)
+    for verdict in failed:
+        if verdict.truth is None:
+            return verdict
+    evidence = failed[-1].evidence if failed else Evidence("there is no candidate")
+    return Verdict(False, weakest(verdict.grade for verdict in failed), evidence)
+
+
+def equivalence(verdicts: list[Verdict]) -> Verdict:
+    """Three-valued "all true or all false"."""
+    true = [verdict for verdict in verdicts if verdict.truth]
+    false = [verdict for verdict in verdicts if verdict.truth is False]
+    if true and false:
+        side = true[0].evidence.names[0] if true[0].evidence.names else "the other side"
+        evidence = false[0].evidence
+        evidence = replace(evidence, names=(f"{side} holds but this fails", *evidence.names))
+        return Verdict(False, weakest([true[0].grade, false[0].grade]), evidence)
+    for verdict in verdicts:
+        if verdict.truth is None:
+            return verdict
+    return TRUE[weakest(verdict.grade for verdict in verdicts)]
