@@ -1,0 +1,1 @@
+"""The paper's nouns, as frozen values with rational parameters."""

@@ -1,0 +1,144 @@
+"""How cases are built: a builder is a plain function of the choices that it is handed.
+
+The choices come from Hypothesis, from a seed, or from a recipe that the reducer has edited. Choice 0
+is always the simplest, and every sequence of choices gives a valid value, so editing a recipe
+edits the free parameters of a case and refits the dependent ones.
+"""
+
+import random
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias, TypeVar
+
+T = TypeVar("T")
+
+Label: TypeAlias = tuple[Hashable, ...]
+Recipe: TypeAlias = dict[Label, list[Any]]
+"""The choices made under each label: indices, or whole values drawn from a user's strategy."""
+
+
+class Infeasible(Exception):
+    """These choices give no case. The attempt counts against the acceptance rate."""
+
+
+class Source:
+    """Where choices come from. This one replays a recipe, and chooses 0 where that is silent."""
+
+    def __init__(self, recipe: Recipe | None = None) -> None:
+        self._recipe = recipe or {}
+
+    def choose(self, label: Label, position: int, options: int) -> int:
+        made = self._recipe.get(label, ())
+        choice = made[position] if position < len(made) else 0
+        return min(choice, options - 1) if isinstance(choice, int) else 0
+
+    def draw(self, label: Label, position: int, strategy: Any) -> Any:
+        made = self._recipe.get(label, ())
+        if position >= len(made) or not isinstance(made[position], tuple):
+            raise Infeasible
+        return made[position][0]
+
+
+class SeededSource(Source):
+    def __init__(self, seed: int | str | bytes) -> None:
+        super().__init__()
+        self._random = random.Random(seed).random
+
+    def choose(self, label: Label, position: int, options: int) -> int:
+        return int(self._random() * options)
+
+
+class ByteSource(Source):
+    """Spends one byte on each choice, and asks `refill` for more. Smaller bytes choose lower."""
+
+    def __init__(self, refill: Callable[[], bytes], draw: Callable[[Any], Any]) -> None:
+        super().__init__()
+        self._refill, self._draw = refill, draw
+        self._bytes: list[int] = []
+
+    def choose(self, label: Label, position: int, options: int) -> int:
+        value, span = 0, 1
+        while span < options:
+            if not self._bytes:
+                self._bytes = list(self._refill())[::-1]
+            value, span = value << 8 | self._bytes.pop(), span << 8
+        return value * options // span
+
+    def draw(self, label: Label, position: int, strategy: Any) -> Any:
+        return self._draw(strategy)
+
+
+class CallbackSource(Source):
+    """Asks `choose(options)` for each choice."""
+
+    def __init__(self, choose: Callable[[int], int], draw: Callable[[Any], Any]) -> None:
+        super().__init__()
+        self._choose, self._draw = choose, draw
+
+    def choose(self, label: Label, position: int, options: int) -> int:
+        return self._choose(options)
+
+    def draw(self, label: Label, position: int, strategy: Any) -> Any:
+        return self._draw(strategy)
+
+
+class Choices:
+    """Hands out choices, and records them in `recipe`."""
+
+    def __init__(self, source: Source, label: Label = (), recipe: Recipe | None = None) -> None:
+        self._source, self._label = source, label
+        self.recipe: Recipe = {} if recipe is None else recipe
+        self._made = self.recipe.setdefault(label, [])
+
+    def part(self, *label: Hashable) -> "Choices":
+        """The choices of one part, which edits elsewhere leave alone.
+
+        Label what belongs to attribute a with `part("attribute", a)`, so that it can be dropped.
+        """
+        return Choices(self._source, self._label + label, self.recipe)
+
+    def below(self, options: int) -> int:
+        """One of 0, …, options − 1."""
+        choice = self._source.choose(self._label, len(self._made), options) if options > 1 else 0
+        self._made.append(choice)
+        return choice
+
+    def pick(self, options: Sequence[T]) -> T:
+        """One of the options. List the simplest first, and repeat one to favour it."""
+        return options[self.below(len(options))]
+
+    def picks(self, options: Sequence[T], count: int) -> tuple[T, ...]:
+        return tuple([options[self.below(len(options))] for _ in range(count)])
+
+    def one_in(self, options: int) -> bool:
+        """True once in so many times, and False at the simplest."""
+        return self.below(options) == options - 1
+
+    def shuffled(self, items: Sequence[T]) -> tuple[T, ...]:
+        """Any order, and the given one at the simplest."""
+        left = list(items)
+        return tuple([left.pop(self.below(len(left))) for _ in items])
+
+    def draw(self, strategy: Any) -> Any:
+        """A value from a Hypothesis strategy. The reducer keeps it whole."""
+        value = self._source.draw(self._label, len(self._made), strategy)
+        self._made.append((value,))
+        return value
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a builder is asked for."""
+
+    enforce: frozenset[str] = frozenset()
+    """Ids of the premises to construct. All else is drawn freely, boundary values included."""
+    aim: str | None = None
+    """A region to favour. It is a hint: regions are counted from the verdicts."""
+    dim: int | None = None
+    """The number of concepts, or the dimension."""
+    attributes: int | None = None
+    digits: int = 50
+    """The evaluator's digits, which bound how near a near miss may be."""
+
+
+Builder: TypeAlias = Callable[[Choices, Request], Any]

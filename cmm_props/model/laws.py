@@ -1,0 +1,119 @@
+"""Laws on concept space: the interface, and the laws of finite spaces."""
+
+from typing import Any
+
+import numpy as np
+
+from cmm_props.arithmetic import polynomials
+from cmm_props.arithmetic.base import Arithmetic, Number, Point
+from cmm_props.arithmetic.batched import Array, batch, floats
+from cmm_props.arithmetic.polynomials import Polynomial
+from cmm_props.arithmetic.rationals import Vector
+from cmm_props.arithmetic.ratios import LogRatio
+from cmm_props.arithmetic.statements import (
+    Statement,
+    all_of,
+    almost_everywhere,
+    any_of,
+    equal,
+    fact,
+    positive,
+)
+from cmm_props.errors import Unsupported
+from cmm_props.model.spaces import Atoms
+from cmm_props.model.transitions import Diffeomorphism, Permutation, Transition
+from cmm_props.model.values import Value
+
+
+class Law(Value):
+    """A probability law. Unless a subclass says otherwise, it has a positive density on ℝᵏ."""
+
+    @property
+    def dim(self) -> int:
+        raise NotImplementedError
+
+    def log_kernel(self, c: Point) -> Number:
+        """The log-density, up to a constant."""
+        if self.exponent is None:
+            raise Unsupported(f"{type(self).__name__} has no density")
+        return c.polynomial(self.exponent)
+
+    def log_normaliser(self, ar: Arithmetic) -> Number:
+        """log Z, where Z is the integral of exp(log_kernel)."""
+        raise Unsupported(f"{type(self).__name__} has no density")
+
+    @property
+    def exponent(self) -> Polynomial | None:
+        """`log_kernel` as a polynomial with no constant term, if it is one."""
+        return None
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        raise Unsupported(f"{type(self).__name__} has no sampler")
+
+    def log_density(self, c: Any) -> Number:
+        """log dP/dν at a concept of `almost_everywhere`."""
+        ar = c.ar
+        return c.once(
+            self,
+            "log density",
+            lambda: self.log_kernel(c) - ar.once(self, "log Z", lambda: self.log_normaliser(ar)),
+        )
+
+    def log_prob(self, concepts: Any) -> Array:
+        """`log_density` for an array of concepts."""
+        ar, point = batch(concepts, self.dim)
+        return ar.gather(self.log_density(point))
+
+    def is_image(self, source: "Law", tau: Transition) -> Statement:
+        """self = T_τ source, computed from the measures: never with a Jacobian."""
+        assert isinstance(tau, Diffeomorphism)
+        affine = tau.as_affine()
+        if affine is None or self.exponent is None or source.exponent is None:
+            names = f"{type(source).__name__} and {type(self).__name__}"
+            return fact(None, f"no closed form compares {names} under this transition")
+        (pushed,) = polynomials.compose([source.exponent], affine.inverse().components, self.dim)
+        rows = polynomials.coefficient_rows([self.exponent, polynomials.without_constant(pushed)])
+        return equal(*rows)
+
+    def is_dominated(self) -> Statement:
+        """P ≪ ν."""
+        return fact(True, "the law has a Lebesgue density")
+
+    def has_full_support(self) -> Statement:
+        """P ≪ ν, with a density that is positive and finite ν-almost everywhere."""
+        return fact(True, "the density is the exponential of a finite formula")
+
+
+class Categorical(Law):
+    """A mass for each atom of a finite space."""
+
+    space: Atoms
+    masses: Vector
+
+    @property
+    def dim(self) -> int:
+        return self.space.dim
+
+    def log_density(self, c: Any) -> Number:
+        return LogRatio(self.masses[c], self.space.weights[c])
+
+    def log_prob(self, concepts: Any) -> Array:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            table = np.log(floats(self.masses)) - np.log(floats(self.space.weights))
+        return np.asarray(table[concepts])
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        return rng.choice(self.dim, size=count, p=floats(self.masses))
+
+    def is_image(self, source: Law, tau: Transition) -> Statement:
+        assert isinstance(source, Categorical) and isinstance(tau, Permutation)
+        preimages = tau.inverse().images
+        return equal(self.masses, tuple(source.masses[c] for c in preimages))
+
+    def is_dominated(self) -> Statement:
+        pairs = zip(self.space.weights, self.masses, strict=True)
+        return all_of(any_of(positive(weight), equal(mass, 0)) for weight, mass in pairs)
+
+    def has_full_support(self) -> Statement:
+        everywhere = almost_everywhere(self.space, lambda c: positive(self.masses[c]))
+        return all_of(self.is_dominated(), everywhere)

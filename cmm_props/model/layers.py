@@ -1,0 +1,208 @@
+"""The layers that transitions of ℝᵏ are words in. Each has an inverse in closed form."""
+
+from functools import cached_property
+from typing import Self
+
+from flint import fmpq
+
+from cmm_props.arithmetic import linear, polynomials
+from cmm_props.arithmetic.base import Number, Point
+from cmm_props.arithmetic.polynomials import Polynomial
+from cmm_props.arithmetic.rationals import ZERO, Matrix, Vector, show
+from cmm_props.errors import InputError, unknown
+from cmm_props.model.values import Value
+
+
+class Layer(Value):
+    """A diffeomorphism of ℝᵏ."""
+
+    def fits(self, dim: int) -> bool:
+        raise NotImplementedError
+
+    def apply(self, c: Point) -> list[Number]:
+        raise NotImplementedError
+
+    def log_abs_det(self, c: Point) -> Number:
+        """log |det J(c)|. Layers preserve volume unless they say otherwise."""
+        return c.ar.number(ZERO)
+
+    def inverse(self) -> "Layer":
+        raise NotImplementedError
+
+    def is_identity(self) -> bool:
+        raise NotImplementedError
+
+    def then(self, later: "Layer") -> "Layer | None":
+        """later∘self as one layer, if there is one."""
+        return None
+
+
+class Affine(Layer):
+    """c ↦ matrix·c + shift."""
+
+    matrix: Matrix
+    shift: Vector
+
+    def validate(self) -> None:
+        size = len(self.shift)
+        if size == 0 or linear.shape(self.matrix) != (size, size):
+            raise InputError(f"the matrix {show(self.matrix):.200} must be {size} × {size}")
+        if self.determinant == 0:
+            raise InputError(f"τ is singular: {show(self.matrix):.200} has determinant 0")
+
+    @classmethod
+    def linear(cls, matrix: Matrix) -> Self:
+        return cls(matrix, (ZERO,) * len(matrix))
+
+    @cached_property
+    def determinant(self) -> fmpq:
+        return linear.determinant(self.matrix)
+
+    @cached_property
+    def components(self) -> tuple[Polynomial, ...]:
+        return polynomials.affine(self.matrix, self.shift)
+
+    def image(self, vector: Vector) -> Vector:
+        return linear.add(linear.apply(self.matrix, vector), self.shift)
+
+    def fits(self, dim: int) -> bool:
+        return len(self.shift) == dim
+
+    def apply(self, c: Point) -> list[Number]:
+        return [c.polynomial(terms) for terms in self.components]
+
+    def log_abs_det(self, c: Point) -> Number:
+        return c.ar.once(self, "log det", lambda: c.ar.log(c.ar.number(self.determinant)))
+
+    @cached_property
+    def _inverse(self) -> "Affine":
+        matrix = linear.inverse(self.matrix)
+        return Affine(matrix, tuple(-x for x in linear.apply(matrix, self.shift)))
+
+    def inverse(self) -> "Affine":
+        return self._inverse
+
+    def is_identity(self) -> bool:
+        return not any(self.shift) and self.matrix == linear.identity(len(self.shift))
+
+    def then(self, later: Layer) -> Layer | None:
+        if not isinstance(later, Affine):
+            return None
+        return Affine(linear.multiply(later.matrix, self.matrix), later.image(self.shift))
+
+
+class Shear(Layer):
+    """Adds to coordinate `target` a polynomial in the other coordinates."""
+
+    target: int
+    polynomial: Polynomial
+
+    def validate(self) -> None:
+        if not self.polynomial:
+            return
+        dim = len(self.polynomial[0][0])
+        if not 0 <= self.target < dim:
+            raise InputError(f"a shear in dimension {dim} has no coordinate {self.target}")
+        self.normalise(polynomial=polynomials.canonical(self.polynomial, dim))
+        if any(exponents[self.target] for exponents, _ in self.polynomial):
+            raise InputError(f"the shear of coordinate {self.target} must not depend on it")
+
+    def fits(self, dim: int) -> bool:
+        return all(len(exponents) == dim for exponents, _ in self.polynomial)
+
+    def apply(self, c: Point) -> list[Number]:
+        moved = list(c.coordinates)
+        moved[self.target] = c[self.target] + c.polynomial(self.polynomial)
+        return moved
+
+    def inverse(self) -> Layer:
+        return Shear(self.target, tuple((exponents, -x) for exponents, x in self.polynomial))
+
+    def is_identity(self) -> bool:
+        return not self.polynomial
+
+    def then(self, later: Layer) -> Layer | None:
+        if isinstance(later, Shear) and later.target == self.target:
+            return Shear(self.target, self.polynomial + later.polynomial)
+        return None
+
+
+_INVERSES = {"identity": "identity", "sinh": "asinh", "asinh": "sinh"}
+
+
+class Componentwise(Layer):
+    """Applies to each coordinate an increasing function: identity, sinh or asinh."""
+
+    functions: tuple[str, ...]
+
+    def validate(self) -> None:
+        for name in self.functions:
+            if name not in _INVERSES:
+                raise unknown("function", name, _INVERSES)
+
+    def fits(self, dim: int) -> bool:
+        return len(self.functions) == dim
+
+    def apply(self, c: Point) -> list[Number]:
+        return [
+            x if name == "identity" else c.ar.function(name, x)
+            for name, x in zip(self.functions, c.coordinates, strict=True)
+        ]
+
+    def log_abs_det(self, c: Point) -> Number:
+        total = c.ar.number(ZERO)
+        for name, x in zip(self.functions, c.coordinates, strict=True):
+            if name == "sinh":
+                total = total + c.ar.log_cosh(x)
+            elif name == "asinh":
+                total = total - c.ar.log_hypot(x)
+        return total
+
+    def inverse(self) -> Layer:
+        return Componentwise(tuple(_INVERSES[name] for name in self.functions))
+
+    def is_identity(self) -> bool:
+        return set(self.functions) == {"identity"}
+
+    def then(self, later: Layer) -> Layer | None:
+        if not isinstance(later, Componentwise):
+            return None
+        merged = []
+        for first, second in zip(self.functions, later.functions, strict=True):
+            if first == second != "identity":
+                return None
+            cancels = _INVERSES[first] == second
+            merged.append("identity" if cancels else first if second == "identity" else second)
+        return Componentwise(tuple(merged))
+
+
+class Twist(Layer):
+    """Turns the plane of two coordinates by the angle 2·arctan(rate·r²), at radius r in it."""
+
+    first: int
+    second: int
+    rate: fmpq
+
+    def validate(self) -> None:
+        if not 0 <= self.first < self.second:
+            raise InputError(f"a twist needs 0 ≤ first < second, not {self.first}, {self.second}")
+
+    def fits(self, dim: int) -> bool:
+        return self.second < dim
+
+    def apply(self, c: Point) -> list[Number]:
+        x, y = c[self.first], c[self.second]
+        t = c.ar.number(self.rate) * (x * x + y * y)
+        cos, sin = (1 - t * t) / (1 + t * t), 2 * t / (1 + t * t)
+        moved = list(c.coordinates)
+        moved[self.first], moved[self.second] = cos * x - sin * y, sin * x + cos * y
+        return moved
+
+    def inverse(self) -> Layer:
+        return Twist(self.first, self.second, -self.rate)
+
+    def is_identity(self) -> bool:
+        return self.rate == 0
+
+    def then(self, later: Layer) -> Layer | None:
+        return Twist(self.first, self.second, ZERO) if later == self.inverse() else None

@@ -1,0 +1,161 @@
+"""Laws on the line, each with a closed form of its own."""
+
+import numpy as np
+from flint import fmpq
+
+from cmm_props.arithmetic import integrals
+from cmm_props.arithmetic.base import Arithmetic, Number
+from cmm_props.arithmetic.batched import Array, floats
+from cmm_props.arithmetic.rationals import HALF, ZERO, Vector, show, to_float
+from cmm_props.errors import InputError, Unsupported, unknown
+from cmm_props.model.values import Value
+
+MAX_DEGREE = 8
+SHAPES = ("normal", "logistic")
+
+
+class Marginal(Value):
+    """A law with a positive density on ℝ."""
+
+    def log_kernel(self, ar: Arithmetic, x: Number) -> Number:
+        raise NotImplementedError
+
+    def log_normaliser(self, ar: Arithmetic) -> Number:
+        raise NotImplementedError
+
+    def log_odds(self, ar: Arithmetic, x: Number) -> Number:
+        """log P(X ≤ x) − log P(X > x): the distribution function, kept accurate in both tails."""
+        raise Unsupported(f"{type(self).__name__} has no distribution function in closed form")
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        raise NotImplementedError
+
+
+def _require(shape: str, **scales: fmpq) -> None:
+    if shape not in SHAPES:
+        raise unknown("shape", shape, SHAPES)
+    for name, value in scales.items():
+        if value <= 0:
+            raise InputError(f"the {name} must be positive, not {value}")
+
+
+def _standard_log_kernel(shape: str, ar: Arithmetic, z: Number) -> Number:
+    half = ar.number(HALF)
+    return -z * z * half if shape == "normal" else ar.log_cosh(z * half) * -2
+
+
+def _standard_log_normaliser(shape: str, ar: Arithmetic) -> Number:
+    return ar.log_two_pi() * ar.number(HALF) if shape == "normal" else ar.log(ar.number(fmpq(4)))
+
+
+def _standard_log_odds(shape: str, ar: Arithmetic, z: Number) -> Number:
+    if shape == "logistic":
+        return z
+    u = z * ar.once(HALF, "root", lambda: ar.sqrt(ar.number(HALF)))
+    return ar.log(ar.erfc(-u) / ar.erfc(u))
+
+
+def _standard_sample(shape: str, count: int, rng: np.random.Generator) -> Array:
+    return rng.standard_normal(count) if shape == "normal" else rng.logistic(size=count)
+
+
+class LocationScale(Marginal):
+    """(X − location) / scale is standard normal, or standard logistic."""
+
+    shape: str
+    location: fmpq
+    scale: fmpq
+
+    def validate(self) -> None:
+        _require(self.shape, scale=self.scale)
+
+    def _standardised(self, ar: Arithmetic, x: Number) -> Number:
+        return (x - ar.number(self.location)) * ar.number(1 / self.scale)
+
+    def log_kernel(self, ar: Arithmetic, x: Number) -> Number:
+        return _standard_log_kernel(self.shape, ar, self._standardised(ar, x))
+
+    def log_normaliser(self, ar: Arithmetic) -> Number:
+        return _standard_log_normaliser(self.shape, ar) + ar.log(ar.number(self.scale))
+
+    def log_odds(self, ar: Arithmetic, x: Number) -> Number:
+        return _standard_log_odds(self.shape, ar, self._standardised(ar, x))
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        z = _standard_sample(self.shape, count, rng)
+        return to_float(self.location) + to_float(self.scale) * z
+
+
+class Johnson(Marginal):
+    """gamma + delta·asinh((X − location) / scale) is standard normal (S_U) or logistic (L_U)."""
+
+    shape: str
+    gamma: fmpq
+    delta: fmpq
+    location: fmpq
+    scale: fmpq
+
+    def validate(self) -> None:
+        _require(self.shape, delta=self.delta, scale=self.scale)
+
+    def _reduced(self, ar: Arithmetic, x: Number) -> tuple[Number, Number]:
+        y = (x - ar.number(self.location)) * ar.number(1 / self.scale)
+        return y, ar.asinh(y) * ar.number(self.delta) + ar.number(self.gamma)
+
+    def log_kernel(self, ar: Arithmetic, x: Number) -> Number:
+        y, z = self._reduced(ar, x)
+        return _standard_log_kernel(self.shape, ar, z) - ar.log_hypot(y)
+
+    def log_normaliser(self, ar: Arithmetic) -> Number:
+        return _standard_log_normaliser(self.shape, ar) + ar.log(ar.number(self.scale / self.delta))
+
+    def log_odds(self, ar: Arithmetic, x: Number) -> Number:
+        return _standard_log_odds(self.shape, ar, self._reduced(ar, x)[1])
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        z = _standard_sample(self.shape, count, rng)
+        y = np.sinh((z - to_float(self.gamma)) / to_float(self.delta))
+        return np.asarray(to_float(self.location) + to_float(self.scale) * y)
+
+
+class ExpPolynomial(Marginal):
+    """The density ∝ exp(Σ coefficients[n]·xⁿ). The constant term is dropped."""
+
+    coefficients: Vector
+
+    def validate(self) -> None:
+        degree = max((n for n, x in enumerate(self.coefficients) if x), default=0)
+        if degree == 0 or degree % 2 or self.coefficients[degree] > 0:
+            raise InputError(
+                f"the exponent with coefficients {show(self.coefficients):.200} cannot be "
+                "normalised: it needs an even degree and a negative leading coefficient"
+            )
+        if degree > MAX_DEGREE:
+            raise InputError(f"the exponent has degree {degree}, and the limit is {MAX_DEGREE}")
+        self.normalise(coefficients=(ZERO, *self.coefficients[1 : degree + 1]))
+
+    def log_kernel(self, ar: Arithmetic, x: Number) -> Number:
+        *lower, total = ar.numbers(self.coefficients)
+        for coefficient in reversed(lower):
+            total = total * x + coefficient
+        return total
+
+    def log_normaliser(self, ar: Arithmetic) -> Number:
+        if len(self.coefficients) > 3:
+            return ar.log_integral(self.coefficients)
+        _, tilt, curve = self.coefficients
+        spread = ar.log_two_pi() - ar.log(ar.number(-2 * curve))
+        return spread * ar.number(HALF) - ar.number(tilt * tilt / (4 * curve))
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        """Rejection from a Gaussian envelope, whose bound is found at the critical points."""
+        p = np.polynomial.Polynomial(floats(self.coefficients))
+        low, high, _ = integrals.bulk(self.coefficients, 2.0)
+        centre, spread = (low + high) / 2, (high - low) / 3
+        excess = p + np.polynomial.Polynomial([-centre, 1.0]) ** 2 / (2 * spread**2)
+        bound = np.max(excess(excess.deriv().roots().real))
+        kept = np.empty(0)
+        while len(kept) < count:
+            x = rng.normal(centre, spread, size=2 * count + 16)
+            kept = np.concatenate([kept, x[rng.exponential(size=len(x)) > bound - excess(x)]])
+        return kept[:count]

@@ -1,0 +1,91 @@
+"""Definition 1: a concept modulation model (Q, B, K). Definition 7: its attribute potentials."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cmm_props.arithmetic import dual
+from cmm_props.arithmetic.base import Number, Point
+from cmm_props.arithmetic.batched import Array, batch
+from cmm_props.arithmetic.rationals import Vector
+from cmm_props.errors import InputError, Unsupported
+from cmm_props.model.laws import Categorical, Law
+from cmm_props.model.mixings import Mixing
+from cmm_props.model.modulations import Indexing, Modulation
+from cmm_props.model.spaces import Atoms, Concept, Space
+from cmm_props.model.values import Value
+
+
+class Model(Value):
+    """attribute → modulator → concept → feature. Attributes are numbered from 0."""
+
+    indexing: Indexing
+    modulation: Modulation
+    mixing: Mixing
+
+    def validate(self) -> None:
+        if not self.indexing:
+            raise InputError("a model needs at least one attribute")
+        for modulator in self.indexing:
+            self.modulation.check(modulator)
+        if not self.mixing.acts_on(self.space):
+            raise InputError(f"the mixing {self.mixing!r:.200} does not act on {self.space!r:.200}")
+
+    @property
+    def space(self) -> Space:
+        return self.modulation.space
+
+    @cached_property
+    def laws(self) -> tuple[Law, ...]:
+        """Q̄ = BQ: the concept law at each attribute."""
+        return tuple(map(self.modulation.law, self.indexing))
+
+    def law(self, attribute: int) -> Law:
+        if not isinstance(attribute, int | np.integer) or not 0 <= attribute < len(self.indexing):
+            raise InputError(f"no attribute {attribute!r}: there are 0 to {len(self.indexing) - 1}")
+        return self.laws[attribute]
+
+    # For statements: c is the concept that `almost_everywhere` passes.
+
+    def masses(self, attribute: int) -> Vector:
+        """Q̄(c | a) for each atom c of a finite space."""
+        law = self.law(attribute)
+        if not isinstance(law, Categorical):
+            raise Unsupported("only a model on a finite space has masses")
+        return law.masses
+
+    def log_density(self, c: Concept, attribute: int) -> Number:
+        """log p(c | a), with respect to ν."""
+        return self.laws[attribute].log_density(c)
+
+    def potential(self, c: Any, attribute: int, anchor: int) -> Any:
+        """Δ(a, a₀)(c) = log p(c | a) − log p(c | a₀). Also takes an array of concepts."""
+        if isinstance(c, Concept):
+            return self.log_density(c, attribute) - self.log_density(c, anchor)
+        return self.concept_log_prob(c, attribute) - self.concept_log_prob(c, anchor)
+
+    def score(self, c: Any, attribute: int) -> Any:
+        """∇ log p(c | a). Also takes an array of concepts."""
+        if isinstance(self.space, Atoms):
+            raise Unsupported("a model on a finite space has no score")
+        if isinstance(c, Point):
+            return dual.gradient(self.law(attribute).log_kernel, c)
+        ar, point = batch(c, self.space.dim)
+        return ar.gather(self.score(point, attribute))
+
+    # For arrays.
+
+    def sample_concepts(self, attribute: int, count: int, rng: np.random.Generator) -> Array:
+        return self.law(attribute).sample(count, rng)
+
+    def sample(self, attribute: int, count: int, rng: np.random.Generator) -> Array:
+        """Features, with their noise."""
+        return self.mixing.sample(self.sample_concepts(attribute, count, rng), rng)
+
+    def mix(self, concepts: Any) -> Array:
+        """g(c), without noise. On a finite space, the rows K(· | c)."""
+        return self.mixing.mix(concepts)
+
+    def concept_log_prob(self, concepts: Any, attribute: int) -> Array:
+        return self.law(attribute).log_prob(concepts)

@@ -1,0 +1,101 @@
+"""Concept modulation kernels B: the interface, and stochastic matrices."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+from flint import fmpq
+
+from cmm_props.arithmetic import cones, linear
+from cmm_props.arithmetic.base import Undecidable
+from cmm_props.arithmetic.rationals import Matrix, Vector
+from cmm_props.arithmetic.statements import Statement, all_of, fact
+from cmm_props.errors import InputError, Unsupported
+from cmm_props.model.laws import Categorical, Law
+from cmm_props.model.spaces import Atoms, Space, require_stochastic
+from cmm_props.model.transitions import Permutation, Transition
+from cmm_props.model.values import Value
+
+Modulator: TypeAlias = Value | Vector
+"""What an attribute selects. On a finite space, a row of Q: a law over the modulators."""
+
+Indexing: TypeAlias = tuple[Modulator, ...]
+"""Q: a modulator for each attribute."""
+
+
+class Modulation(Value):
+    """B. Each family has its own, and says what its modulators are."""
+
+    @property
+    def space(self) -> Space:
+        raise NotImplementedError
+
+    def check(self, modulator: Any) -> None:
+        """Raise `InputError`, with the reason, for a modulator that gives no law."""
+        raise NotImplementedError
+
+    def law(self, modulator: Any) -> Law:
+        raise NotImplementedError
+
+    def pull(self, modulator: Any, tau: Transition) -> Modulator | None:
+        """A λ′ with B(λ) = T_τ B(λ′), or None if there is none. May raise `Undecidable`."""
+        raise Undecidable(f"{type(self).__name__} cannot absorb transitions")
+
+    def blend(self, weights: Sequence[fmpq], modulators: Sequence[Any]) -> Modulator:
+        """An affine combination of modulators. Raises `InputError` if it gives no law."""
+        raise Unsupported(f"{type(self).__name__} has no affine structure")
+
+    def blends_potentials(self) -> bool:
+        """Whether the log-density of a blend is that blend of log-densities, plus a constant."""
+        return False
+
+    def always_dominated(self) -> Statement:
+        """Every modulator gives a law ≪ ν."""
+        return fact(True, "sufficient: every law of B has a Lebesgue density")
+
+    def always_full_support(self) -> Statement:
+        """Every modulator gives a positive density."""
+        return fact(True, "sufficient: every law of B has a positive density")
+
+    def require(self, modulator: object, kind: type[Law]) -> None:
+        """`check`, for a family whose modulators are laws of one kind."""
+        if not isinstance(modulator, kind) or modulator.dim != self.space.dim:
+            raise InputError(
+                f"the modulator {modulator!r:.200} is not a {kind.__name__} "
+                f"of dimension {self.space.dim}"
+            )
+
+
+class StochasticModulation(Modulation):
+    """rows[λ][c] = B(c | λ), on a finite space."""
+
+    atoms: Atoms
+    rows: Matrix
+
+    def validate(self) -> None:
+        require_stochastic(self.rows, "modulation matrix B", self.atoms.dim)
+
+    @property
+    def space(self) -> Atoms:
+        return self.atoms
+
+    def check(self, modulator: Any) -> None:
+        if not isinstance(modulator, tuple):
+            raise InputError(f"a row of Q must be a tuple of rationals, not {modulator!r:.60}")
+        require_stochastic((modulator,), "indexing matrix Q", len(self.rows))
+
+    def law(self, modulator: Any) -> Categorical:
+        return Categorical.unchecked(space=self.atoms, masses=linear.combine(modulator, self.rows))
+
+    def pull(self, modulator: Any, tau: Transition) -> Modulator | None:
+        assert isinstance(tau, Permutation)
+        masses = self.law(modulator).masses
+        return cones.convex_weights(self.rows, tuple(masses[image] for image in tau.images))
+
+    def _pure_laws(self) -> list[Categorical]:
+        return [Categorical.unchecked(space=self.atoms, masses=row) for row in self.rows]
+
+    def always_dominated(self) -> Statement:
+        return all_of(law.is_dominated() for law in self._pure_laws())
+
+    def always_full_support(self) -> Statement:
+        return all_of(law.has_full_support() for law in self._pure_laws())

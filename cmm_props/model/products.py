@@ -1,0 +1,64 @@
+"""Laws with independent coordinates."""
+
+from functools import cached_property
+
+import numpy as np
+
+from cmm_props.arithmetic import polynomials
+from cmm_props.arithmetic.base import Arithmetic, Number, Point
+from cmm_props.arithmetic.batched import Array
+from cmm_props.arithmetic.polynomials import Polynomial
+from cmm_props.arithmetic.statements import Statement, almost_everywhere, equal
+from cmm_props.errors import InputError
+from cmm_props.model.laws import Law
+from cmm_props.model.marginals import ExpPolynomial, Marginal
+from cmm_props.model.spaces import Euclidean
+from cmm_props.model.transitions import Diffeomorphism, Transition
+
+
+class Product(Law):
+    factors: tuple[Marginal, ...]
+
+    def validate(self) -> None:
+        if not self.factors:
+            raise InputError("a product law needs at least one factor")
+
+    @property
+    def dim(self) -> int:
+        return len(self.factors)
+
+    @cached_property
+    def exponent(self) -> Polynomial | None:
+        terms = []
+        for i, factor in enumerate(self.factors):
+            if not isinstance(factor, ExpPolynomial):
+                return None
+            for n, x in enumerate(factor.coefficients):
+                terms.append((polynomials.monomial(self.dim, *[i] * n), x))
+        return polynomials.canonical(tuple(terms), self.dim)
+
+    def log_kernel(self, c: Point) -> Number:
+        first, *rest = (factor.log_kernel(c.ar, c[i]) for i, factor in enumerate(self.factors))
+        return sum(rest, first)
+
+    def log_normaliser(self, ar: Arithmetic) -> Number:
+        first, *rest = (factor.log_normaliser(ar) for factor in self.factors)
+        return sum(rest, first)
+
+    def is_image(self, source: Law, tau: Transition) -> Statement:
+        """A componentwise τ takes boxes to boxes, so compare the distribution functions."""
+        axes = tau.axes() if isinstance(tau, Diffeomorphism) else None
+        if axes is None or not isinstance(source, Product):
+            return super().is_image(source, tau)
+        if any(isinstance(factor, ExpPolynomial) for factor in self.factors + source.factors):
+            return super().is_image(source, tau)
+
+        def same_masses(c: Point) -> Statement:
+            here = [factor.log_odds(c.ar, tau(c)[i]) for i, factor in enumerate(self.factors)]
+            there = [source.factors[j].log_odds(c.ar, c[j]) * (1 if up else -1) for j, up in axes]
+            return equal(here, there)
+
+        return almost_everywhere(Euclidean(self.dim), same_masses)
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        return np.stack([factor.sample(count, rng) for factor in self.factors], axis=1)

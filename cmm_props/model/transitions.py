@@ -1,0 +1,189 @@
+"""Transitions of concept space. τ takes the other model's concepts to the model's."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Self, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cmm_props.arithmetic import dual, linear
+from cmm_props.arithmetic.base import Number, Point
+from cmm_props.arithmetic.batched import Array, batch
+from cmm_props.arithmetic.rationals import ZERO, show
+from cmm_props.arithmetic.ratios import LogRatio
+from cmm_props.arithmetic.statements import Statement, all_of, fact, iff, positive
+from cmm_props.errors import InputError
+from cmm_props.model.layers import Affine, Componentwise, Layer
+from cmm_props.model.spaces import Atoms, Concept, Space
+from cmm_props.model.values import Value
+
+
+class Transition(Value):
+    """An invertible map of concept space. `tau @ sigma` is τ∘σ."""
+
+    def __call__(self, c: Any) -> Any:
+        raise NotImplementedError
+
+    def __matmul__(self, earlier: Self) -> Self:
+        raise NotImplementedError
+
+    def inverse(self) -> Self:
+        raise NotImplementedError
+
+    def is_identity(self) -> bool:
+        raise NotImplementedError
+
+    def acts_on(self, space: Space) -> bool:
+        raise NotImplementedError
+
+    def is_automorphism(self, space: Space) -> Statement:
+        """τ ∈ Aut_ν: it preserves null sets in both directions."""
+        raise NotImplementedError
+
+    def log_r(self, space: Space, c: Concept) -> Number:
+        """log r(c), where r = d(T_τ⁻¹ ν)/dν."""
+        raise NotImplementedError
+
+
+class Permutation(Transition):
+    """c ↦ images[c], on a finite space."""
+
+    images: tuple[int, ...]
+
+    def validate(self) -> None:
+        if sorted(self.images) != list(range(len(self.images))):
+            raise InputError(f"τ is singular: {show(self.images):.200} is not a permutation")
+
+    def __call__(self, c: Any) -> Any:
+        return self.images[c] if isinstance(c, int) else np.array(self.images)[c]
+
+    def __matmul__(self, earlier: Self) -> Self:
+        return type(self)(tuple(self.images[c] for c in earlier.images))
+
+    def inverse(self) -> Self:
+        return type(self)(tuple(sorted(range(len(self.images)), key=self.images.__getitem__)))
+
+    def is_identity(self) -> bool:
+        return all(c == image for c, image in enumerate(self.images))
+
+    def acts_on(self, space: Space) -> bool:
+        return isinstance(space, Atoms) and space.dim == len(self.images)
+
+    def is_automorphism(self, space: Space) -> Statement:
+        assert isinstance(space, Atoms)
+        weights = space.weights
+        moved = ((c, image) for c, image in enumerate(self.images) if c != image)
+        return all_of(iff(positive(weights[c]), positive(weights[image])) for c, image in moved)
+
+    def log_r(self, space: Space, c: Concept) -> Number:
+        assert isinstance(space, Atoms) and isinstance(c, int)
+        return LogRatio(space.weights[self.images[c]], space.weights[c])
+
+
+class Diffeomorphism(Transition):
+    """A map of ℝ^dim: its layers, applied first to last. Neighbours that merge are merged.
+
+    Methods take a `Point`, or an array of shape (..., dim).
+    """
+
+    dim: int
+    layers: tuple[Layer, ...] = ()
+
+    def validate(self) -> None:
+        if self.dim < 1:
+            raise InputError(f"the dimension must be at least 1, not {self.dim}")
+        word: list[Layer] = []
+        for layer in self.layers:
+            if not layer.fits(self.dim):
+                raise InputError(f"{layer!r:.200} does not act on dimension {self.dim}")
+            while word and (merged := word[-1].then(layer)) is not None:
+                word.pop()
+                layer = merged
+            if not layer.is_identity():
+                word.append(layer)
+        self.normalise(layers=tuple(word))
+
+    @overload
+    def __call__(self, c: Point) -> Point: ...
+    @overload
+    def __call__(self, c: ArrayLike) -> Array: ...
+    def __call__(self, c: Any) -> Any:
+        if isinstance(c, Point):
+            return self._path(c)[-1]
+        ar, point = batch(c, self.dim)
+        return ar.gather(self(point))
+
+    def log_abs_det(self, c: Any) -> Any:
+        """log |det J(c)|."""
+        if not isinstance(c, Point):
+            ar, point = batch(c, self.dim)
+            return ar.gather(self.log_abs_det(point))
+
+        def total() -> Number:
+            steps = zip(self.layers, self._path(c), strict=False)
+            terms = [layer.log_abs_det(point) for layer, point in steps]
+            return sum(terms[1:], terms[0]) if terms else c.ar.number(ZERO)
+
+        return c.once(self, "log det", total)
+
+    def jacobian(self, c: Any) -> Any:
+        """J[..., i, j] = ∂τ_i/∂c_j."""
+        if isinstance(c, Point):
+            return c.once(self, "jacobian", lambda: dual.jacobian(lambda x: self(x).coordinates, c))
+        ar, point = batch(c, self.dim)
+        return ar.gather(self.jacobian(point))
+
+    def _path(self, c: Point) -> Sequence[Point]:
+        def images() -> list[Point]:
+            points = [c]
+            for layer in self.layers:
+                points.append(Point(c.ar, layer.apply(points[-1])))
+            return points[1:]
+
+        return [c, *c.once(self, "path", images)]
+
+    def __matmul__(self, earlier: Self) -> Self:
+        if self.dim != earlier.dim:
+            raise InputError(f"cannot compose maps of dimensions {self.dim} and {earlier.dim}")
+        return type(self)(self.dim, earlier.layers + self.layers)
+
+    @cached_property
+    def _inverse(self) -> Any:
+        return type(self)(self.dim, tuple(layer.inverse() for layer in reversed(self.layers)))
+
+    def inverse(self) -> Self:
+        inverse: Self = self._inverse
+        return inverse
+
+    def is_identity(self) -> bool:
+        return not self.layers
+
+    def acts_on(self, space: Space) -> bool:
+        return not isinstance(space, Atoms) and space.dim == self.dim
+
+    def is_automorphism(self, space: Space) -> Statement:
+        return fact(True, "a diffeomorphism preserves Lebesgue null sets")
+
+    def log_r(self, space: Space, c: Concept) -> Number:
+        return self.log_abs_det(c)
+
+    def as_affine(self) -> Affine | None:
+        """The one affine layer that this word is, if it is."""
+        if not self.layers:
+            return Affine.linear(linear.identity(self.dim))
+        only = self.layers[0]
+        return only if len(self.layers) == 1 and isinstance(only, Affine) else None
+
+    def axes(self) -> list[tuple[int, bool]] | None:
+        """For a word of componentwise layers: each output's input, and whether it increases."""
+        axes = [(i, True) for i in range(self.dim)]
+        for layer in self.layers:
+            if isinstance(layer, Affine):
+                used = [[(j, x > 0) for j, x in enumerate(row) if x] for row in layer.matrix]
+                if any(len(row) != 1 for row in used):
+                    return None
+                axes = [(axes[j][0], axes[j][1] == rising) for ((j, rising),) in used]
+            elif not isinstance(layer, Componentwise):
+                return None
+        return axes

@@ -1,0 +1,194 @@
+"""The base of all models: frozen data that compares, hashes, pickles and converts to JSON."""
+
+import dataclasses
+import hashlib
+import types
+from collections.abc import Callable
+from functools import cache
+from numbers import Integral
+from typing import Any, Self, Union, dataclass_transform, get_args, get_origin, get_type_hints
+
+import numpy as np
+from flint import fmpq
+
+from cmm_props.arithmetic.rationals import rational
+from cmm_props.errors import InputError, unknown
+
+VALUE_TYPES: dict[str, type["Value"]] = {}
+"""Every kind of value, by name. It is also the namespace in which a `repr` evaluates."""
+
+
+@dataclass_transform(frozen_default=True)
+class Value:
+    """A subclass is a frozen dataclass whose fields are converted to their annotated types.
+
+    Fields hold `fmpq`, `int`, `bool`, `str`, other values, tuples of these, and unions of them.
+    """
+
+    def __init_subclass__(cls, *, kw_only: bool = False) -> None:
+        taken = VALUE_TYPES.get(cls.__name__)
+        if (
+            taken
+            and taken.__module__.startswith("cmm_props.")
+            and taken.__module__ != cls.__module__
+        ):
+            raise InputError(f"the name {cls.__name__!r} is taken by {taken.__module__}")
+        dataclasses.dataclass(cls, frozen=True, repr=False, kw_only=kw_only)  # type: ignore[call-overload]
+        VALUE_TYPES[cls.__name__] = cls
+
+    def __post_init__(self) -> None:
+        state = self.__dict__
+        for name, convert in _converters(type(self)):
+            try:
+                state[name] = convert(state[name])
+            except InputError as error:
+                raise InputError(f"{type(self).__name__}.{name}: {error}") from None
+        self.validate()
+
+    def validate(self) -> None:
+        """Raise `InputError` for parameters that mean nothing. May call `normalise`."""
+
+    def normalise(self, **fields: object) -> None:
+        """Put fields in canonical form. Only for `validate`."""
+        self.__dict__.update(fields)
+
+    @classmethod
+    def unchecked(cls, **fields: object) -> Self:
+        """An instance whose fields are taken as they come, such as a solver's terms."""
+        value = object.__new__(cls)
+        value.__dict__.update(fields)
+        return value
+
+    def replace(self, **fields: object) -> Self:
+        return type(self)(**(self.fields() | fields))
+
+    def fields(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name, _ in _converters(type(self))}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.fields()  # leaves out cached FLINT matrices, which do not pickle
+
+    def __repr__(self) -> str:
+        fields = (f"{name}={_source(field)}" for name, field in self.fields().items())
+        return f"{type(self).__name__}({', '.join(fields)})"
+
+
+def _source(field: object) -> str:
+    if isinstance(field, fmpq):
+        return str(field) if field.q == 1 and field.height_bits() < 64 else f"'{field}'"
+    if isinstance(field, tuple):
+        return f"({', '.join(map(_source, field))}{',' * (len(field) == 1)})"
+    return repr(field)
+
+
+@cache
+def _converters(cls: Any) -> tuple[tuple[str, Callable[[Any], Any]], ...]:
+    hints = get_type_hints(cls)
+    return tuple((field.name, _converter(hints[field.name])) for field in dataclasses.fields(cls))
+
+
+def _converter(hint: Any) -> Callable[[Any], Any]:
+    if hint is fmpq:
+        return rational
+    if get_origin(hint) is tuple:
+        return _tuple_converter(get_args(hint))
+    if get_origin(hint) in (Union, types.UnionType):
+        return _union_converter(get_args(hint))
+
+    def convert(field: Any) -> Any:
+        if hint is int and isinstance(field, Integral) and not isinstance(field, bool):
+            return int(field)
+        if hint is not int and isinstance(field, hint):
+            return field
+        raise InputError(f"expected {hint.__name__}, got {field!r:.60}")
+
+    return convert
+
+
+def _tuple_converter(hints: tuple[Any, ...]) -> Callable[[Any], Any]:
+    items = [_converter(hint) for hint in hints if hint is not Ellipsis]
+
+    def convert(field: Any) -> Any:
+        if not isinstance(field, tuple | list | range) and np.ndim(field) == 0:
+            raise InputError(f"expected a sequence, got {field!r:.60}")
+        if hints[-1] is Ellipsis:
+            return tuple(map(items[0], field))
+        if len(field) != len(items):
+            raise InputError(f"expected {len(items)} items, got {field!r:.60}")
+        return tuple(item(part) for item, part in zip(items, field, strict=True))
+
+    return convert
+
+
+def _union_converter(hints: tuple[Any, ...]) -> Callable[[Any], Any]:
+    classes = tuple(
+        hint
+        for hint in hints
+        if hint is types.NoneType or (get_origin(hint) is None and issubclass(hint, Value))
+    )
+    others = [_converter(hint) for hint in hints if hint not in classes] or [_converter(hints[0])]
+
+    def convert(field: Any) -> Any:
+        if isinstance(field, classes):
+            return field
+        for other in others[:-1]:
+            try:
+                return other(field)
+            except InputError:
+                continue
+        return others[-1](field)
+
+    return convert
+
+
+def to_json(field: object) -> Any:
+    """Plain data, with rationals as strings and each value's class under "type"."""
+    if isinstance(field, fmpq):
+        return str(field)
+    if isinstance(field, tuple):
+        return [to_json(part) for part in field]
+    if isinstance(field, Value):
+        parts = {name: to_json(part) for name, part in field.fields().items()}
+        return {"type": type(field).__name__, **parts}
+    return field
+
+
+def from_json(data: object) -> Any:
+    """The inverse of `to_json` on a value. Every constructor checks its fields again."""
+    if isinstance(data, list):
+        return tuple(map(from_json, data))
+    if not isinstance(data, dict):
+        return data
+    name = data.get("type")
+    if not isinstance(name, str) or name not in VALUE_TYPES:
+        raise unknown("type", str(name)[:60], VALUE_TYPES)
+    cls: Any = VALUE_TYPES[name]
+    known = {field.name: field for field in dataclasses.fields(cls)}
+    for key in data.keys() - known.keys() - {"type"}:
+        raise unknown(f"field of {name}", key[:60], known)
+    for key in known.keys() - data.keys():
+        if known[key].default is dataclasses.MISSING:
+            raise InputError(f"{name} lacks its field {key!r}")
+    return cls(**{key: from_json(part) for key, part in data.items() if key != "type"})
+
+
+def leaves(field: object) -> list[Any]:
+    """Every number, string and flag inside a value, in order."""
+    found: list[Any] = []
+
+    def visit(part: object) -> None:
+        for item in part.fields().values() if isinstance(part, Value) else part:  # type: ignore[attr-defined]
+            if isinstance(item, tuple | Value):
+                visit(item)
+            else:
+                found.append(item)
+
+    visit((field,))
+    return found
+
+
+def fingerprint(value: Value) -> int:
+    """64 bits that tell values apart, the same in every process."""
+    parts = [(int(x.p), int(x.q)) if type(x) is fmpq else x for x in leaves(value)]
+    text = " ".join([f"{x[0]:x}/{x[1]:x}" if type(x) is tuple else str(x) for x in parts])
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "big")
