@@ -1,0 +1,112 @@
+"""Theorem 4 on a design: a verdict for each target, and what to run next."""
+
+import warnings
+from collections.abc import Sequence
+from itertools import combinations
+from numbers import Integral
+from typing import Unpack
+
+from cmm_props.designs import planning
+from cmm_props.designs.answers import Extrapolation, Plan
+from cmm_props.designs.conditions import Condition, Design, Level, count_terms, spell
+from cmm_props.designs.hull import Hull
+from cmm_props.designs.limits import MAX_CONDITIONS, MAX_ORDER, Budget, within
+from cmm_props.designs.reading import Conditions, Options, read_design
+from cmm_props.errors import InputError
+
+
+class DesignWarning(UserWarning):
+    """A design was read in a way that may not be what its author meant."""
+
+
+def extrapolate(
+    observed: Conditions,
+    targets: Conditions | None = None,
+    *,
+    order: int = 1,
+    candidates: Conditions | None = None,
+    budget: float = 1,
+    **options: Unpack[Options],
+) -> Extrapolation:
+    """Decide exactly which targets have φ in the affine hull of the observed conditions.
+
+    `observed`, `targets` and `candidates` are each a path, a data frame, a list of labels, a
+    list of sets of factors or of {factor: dose}, or an array with a column per factor. Without
+    targets, they are the unseen combinations of up to `order` + 1 factors. `options` are the
+    command's flags for reading a table. A doubtful reading issues a `DesignWarning`.
+
+    >>> weights = extrapolate(["ctrl", "A", "B"], ["A+B"]).targets[0].weights
+    >>> {label: int(weight) for label, weight in weights.items()}
+    {'ctrl': -1, 'A': 1, 'B': 1}
+    """
+    design = read_design(observed, targets, candidates, **options)
+    for message in design.warnings:
+        warnings.warn(message, DesignWarning, stacklevel=2)
+    return decide(design, order, budget)
+
+
+def decide(design: Design, order: int, budget: float = 1) -> Extrapolation:
+    """`extrapolate`, for a design that has been read."""
+    order, work = checked_order(order), Budget(budget)
+    targets = targets_of(design, order)
+    hull = Hull(design.observed, order, work)
+    rows = hull.represent(targets)
+    work.task = f"certifying {len(targets):,} targets"
+    verdicts, outside = [], {}
+    for i, (target, row) in enumerate(zip(targets, rows, strict=True)):
+        verdict, residue = hull.decide(target, row)
+        verdicts.append(verdict)
+        if residue:
+            outside[i] = residue
+    offered = hull.represent(design.candidates or ())
+    work.task = f"choosing what to run next for {len(outside):,} targets"
+    if design.candidates is None:
+        plan = Plan(_labels(targets, planning.smallest(outside, work)), "smallest")
+    else:
+        chosen, unreachable = planning.greedy(
+            outside, dict(enumerate(map(hull.residue, offered))), work
+        )
+        plan = Plan(_labels(design.candidates, chosen), "greedy", _labels(targets, unreachable))
+    return Extrapolation(order, hull.rank, tuple(verdicts), plan, design)
+
+
+def checked_order(order: object) -> int:
+    if (
+        isinstance(order, bool)
+        or not isinstance(order, Integral)
+        or not 1 <= int(order) <= MAX_ORDER
+    ):
+        raise InputError(f"order must be a whole number from 1 to {MAX_ORDER}, not {order!r}")
+    return int(order)
+
+
+def targets_of(design: Design, order: int) -> tuple[Condition, ...]:
+    """The given targets, or else the unseen combinations of up to `order` + 1 factors.
+
+    In these a factor is at its highest observed level.
+    """
+    if design.targets is not None:
+        return design.targets
+    within(
+        count_terms(len(design.factors), order + 1),
+        MAX_CONDITIONS,
+        f"combinations of up to {order + 1} of the {len(design.factors):,} factors",
+        ". Name the ones that matter with --targets",
+    )
+    highest: dict[str, Level] = {}
+    for condition in design.observed:
+        for name, level in condition.levels:
+            highest[name] = max(level, highest.get(name, level))
+    present = sorted((name, highest.get(name, 1)) for name in design.factors)
+    seen = {condition.levels for condition in design.observed}
+    joiner, dosed = (*design.reading.joiners, "+")[0], design.reading.levels == "doses"
+    return tuple(
+        Condition(spell(levels, joiner, dosed), levels)
+        for size in range(min(order + 1, len(present)) + 1)
+        for levels in combinations(present, size)
+        if levels not in seen
+    )
+
+
+def _labels(conditions: Sequence[Condition], indices: list[int]) -> tuple[str, ...]:
+    return tuple(conditions[i].label for i in indices)

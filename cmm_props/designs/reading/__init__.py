@@ -1,0 +1,12 @@
+"""From what people save to a `Design`.
+
+A file goes through `text` (bytes), `grid` (cells), `sheet` (header), `layout` (which columns)
+and `tables` (entries). Python values become entries in `values`. `joiners` and `labels` give
+labels their meaning, and `assembly` puts the sources together.
+"""
+
+from cmm_props.designs.reading.assembly import read_design
+from cmm_props.designs.reading.options import Options
+from cmm_props.designs.reading.values import Conditions
+
+__all__ = ["Conditions", "Options", "read_design"]

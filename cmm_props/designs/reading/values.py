@@ -1,0 +1,89 @@
+"""From Python values to entries."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import islice
+from numbers import Rational
+from typing import Any
+
+from cmm_props.designs.conditions import Level
+from cmm_props.designs.limits import MAX_CELLS, MAX_DIGITS, MAX_ROWS, within
+from cmm_props.designs.reading.entries import Entries, Label, Labelled, Levelled
+from cmm_props.designs.reading.numbers import exact, is_missing
+from cmm_props.designs.reading.words import listed, tidy
+from cmm_props.errors import InputError
+
+Conditions = str | os.PathLike[str] | Iterable[Any]
+"""A path, a data frame, labels, sets of factors, mappings to doses, or rows of levels."""
+
+
+def read_values(values: object, name: str, factors: Sequence[str] | None) -> Entries:
+    """`factors` names the columns of an array."""
+    if isinstance(values, Mapping | bytes) or not isinstance(values, Iterable):
+        raise InputError(
+            f"{name} must be a path, a list of labels or an array, not {type(values).__name__}"
+        )
+    try:
+        rows = list(islice(values, MAX_ROWS + 1))
+    except TypeError as error:
+        raise InputError(f"{name} must have a row for each condition: {error}") from error
+    within(len(rows), MAX_ROWS, f"rows in {name}")
+    if isinstance(values, Set):
+        rows.sort(key=lambda row: sorted(map(str, row)) if isinstance(row, Set) else [str(row)])
+    if all(isinstance(row, str) for row in rows):
+        labels = [tidy(str(row)) for row in rows]
+        for i, label in enumerate(labels):
+            if is_missing(label):
+                raise InputError(f"{name}[{i}] is {label!r}. Write 'control' for no factor")
+        return Labelled(name, [Label((label,)) for label in labels])
+    for i, row in enumerate(rows):
+        if isinstance(row, str) != isinstance(rows[0], str) or not isinstance(row, Iterable):
+            raise InputError(
+                f"{name}[{i}] is {row!r:.60}. Give every condition as a label, or every one as a "
+                "set of factors or a row of levels"
+            )
+    rows = [row if isinstance(row, Mapping | Set) else list(row) for row in rows]
+    within(sum(map(len, rows)), MAX_CELLS, f"cells in {name}")
+    if all(isinstance(row, Mapping | Set) or all(isinstance(x, str) for x in row) for row in rows):
+        return _named(rows, name)
+    names = list(factors or (f"x{i + 1}" for i in range(len(rows[0]))))
+    if len(set(names)) < len(names):
+        raise InputError(f"factors must be distinct, not {listed(names)}")
+    for i, row in enumerate(rows):
+        if not isinstance(row, list) or len(row) != len(names):
+            raise InputError(f"{name}[{i}] must have a level for each of {listed(names)}")
+    return Levelled(name, _levels([zip(names, row, strict=True) for row in rows], name), names)
+
+
+def _named(rows: list[Any], name: str) -> Levelled:
+    mappings = [row if isinstance(row, Mapping) else dict.fromkeys(row, 1) for row in rows]
+    pairs = [
+        sorted(((tidy(str(f)), x) for f, x in m.items()), key=lambda p: p[0]) for m in mappings
+    ]
+    factors = list(dict.fromkeys(factor for row in pairs for factor, _ in row))
+    return Levelled(name, _levels(pairs, name), factors)
+
+
+def _levels(rows: Sequence[Iterable[tuple[str, Any]]], name: str) -> list[dict[str, Level]]:
+    """A float is the decimal that it prints as, so 0.1 + 0.2 = 0.3 holds among doses."""
+    known: dict[str, Level | None] = {}
+    result: list[dict[str, Level]] = []
+    for i, row in enumerate(rows):
+        result.append({})
+        for factor, value in row:
+            large = (
+                isinstance(value, Rational)
+                and max(abs(int(value.numerator)), int(value.denominator)) > 10**MAX_DIGITS
+            )
+            text = "a long number" if large else str(value)
+            if text not in known:
+                known[text] = exact(text)
+            level = known[text]
+            if level is None:
+                raise InputError(
+                    f"{name}[{i}] has {text!r:.60} for {factor!r}, which is not a finite number "
+                    f"of at most {MAX_DIGITS} digits"
+                )
+            if level:
+                result[-1][factor] = level
+    return result

@@ -1,0 +1,92 @@
+"""The words that tables use, and how text is tidied, compared and quoted in messages."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from cmm_props.designs.limits import MAX_LABEL
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+CONTROLS = _words("""
+    control controls ctrl ctl cntrl ctrls negctrl negcontrol negativecontrol nontargeting
+    nontarget nontargetingcontrol ntc nt wt wildtype untreated unperturbed vehicle dmso mock
+    placebo baseline none scramble scrambled observational ∅ {} (1)
+""")
+MISSING = _words("na n/a #n/a nan <na> null #value! #ref! #div/0! #name? #num! ?") | {""}
+TOTALS = _words("total totals grandtotal sum mean average")
+TRAIN = _words("train training trainset trainingset observed obs seen fit measured")
+TEST = _words("""
+    test testing testset target targets unseen unobserved ood holdout heldout val valid
+    validation dev eval predict
+""")
+SPLIT_HEADINGS = _words("split splits set subset partition fold")
+CONDITION_HEADINGS = _words("""
+    condition conditions perturbation perturbations pert perts label labels treatment treatments
+    combination combinations combo combos intervention interventions
+""")
+NAME_HEADINGS = _words("""
+    target targets candidate candidates pair pairs gene genes guide guides sgrna grna drug drugs
+    compound compounds name names genotype design agent factor factors perturbed
+""")
+DOSE_HEADINGS = _words("dose doses dosage conc concentration amount")
+# Columns that number the runs or hold their results.
+BOOKKEEPING = _words("""
+    run runs id index idx order stdorder runorder replicate replicates rep block blocks batch
+    plate well sample row unnamed centerpt pttype trial experiment number date seed barcode
+    note notes comment comments remark remarks description operator
+    response yield result outcome output readout score viability effect fitness growth phenotype
+    expression signal measurement measured value mean sd se std count counts cells ncells
+    edist pvalue pval padj fdr significant lfc logfc inhibition synergy
+""")
+MODIFIERS = _words("adj adjusted log norm normalized rel relative raw new no nr num n p total")
+_QUALIFIERS = _words("id ids identity of list to the all new my test train observed unseen symbol")
+_INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\u2060\xad\u200e\u200f\x1a")) | {0xFF0B: "+"}
+
+
+def tidy(text: str) -> str:
+    """Text without the differences that nobody sees: spacing, and how accents are stored."""
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    return " ".join(text.split())
+
+
+def key(text: str) -> str:
+    """A keyword whatever its case, width, spacing and punctuation."""
+    return re.sub(r"[\s_.\-]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def tokens(heading: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:MAX_LABEL])
+    return re.findall(r"[^\W\d_]+|\d+", spaced.casefold())
+
+
+def is_heading(cell: str) -> bool:
+    """Whether a cell is a usual name for a column of labels. `drug_A` could be a label."""
+    rest = set(tokens(cell)) - _QUALIFIERS
+    return bool(rest) and "+" not in cell and rest <= CONDITION_HEADINGS | NAME_HEADINGS
+
+
+def numbered(headings: Iterable[str], stems: frozenset[str]) -> list[int]:
+    """The positions of headings such as `gene1`, `gene2` or `drug_a`, `drug_b`."""
+    groups: dict[tuple[str, ...], list[int]] = {}
+    for i, heading in enumerate(headings):
+        parts = tokens(heading)
+        stem = tuple(p for p in parts if not re.fullmatch(r"\d|[a-d]|row|col|first|second", p))
+        if len(stem) == len(parts) - 1 and stems.intersection(stem):
+            groups.setdefault(stem, []).append(i)
+    return next((group for group in groups.values() if len(group) > 1), [])
+
+
+def quoted(text: str) -> str:
+    """Users' text in a message: short, and with control codes escaped."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def listed(texts: Iterable[str], most: int = 5) -> str:
+    items = list(texts)
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(quoted, items[:most])) + more
