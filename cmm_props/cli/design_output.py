@@ -1,0 +1,252 @@
+"""The verdicts of `extrapolate`, for a terminal and for a spreadsheet."""
+
+import csv
+import io
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import islice
+
+from rich.cells import cell_len
+
+from cmm_props.designs import Extrapolation, Target
+from cmm_props.designs.answers import Functional
+from cmm_props.designs.extrapolation import targets_of
+from cmm_props.designs.reading.options import SEPARATORS
+
+_SHOWN = 8  # Items of a list, or terms of a sum, before the rest is counted.
+_SIZES = ("control", "single", "pair", "triple")
+# What a spreadsheet would turn into a formula, a number, a date or a truth value.
+_NOT_TEXT = re.compile(
+    r"[=+\-@'＝＋－＠]|[\d.,:/%$() -]+(e[+-]?\d+)?$|(true|false)$"
+    r"|(\d+[- ]?)?(jan|feb|marc?h?|apr|may|jun|jul|aug|sept?|oct|nov|dec)[- ]?\d*$(?<=\d)",
+    re.IGNORECASE,
+)
+
+
+def as_text(result: Extrapolation, verdicts: bool = True) -> str:
+    """How the table was read, the verdicts, what to run next, and the assumptions."""
+    rank = (
+        f"Rank {result.rank:,} of {result.dimension:,} at order {result.order} "
+        f"(deficit {result.deficit:,})."
+    )
+    listing = _summary if result.design.targets is None else _verdicts
+    assumed = [
+        line
+        for text in result.assumptions
+        for line in textwrap.wrap(text, 96, initial_indent="  - ", subsequent_indent="    ")
+    ]
+    sections = [
+        _reading(result),
+        warnings(result).splitlines(),
+        [rank],
+        listing(result) if verdicts else [],
+        _plan(result),
+        ["Assumptions", *assumed],
+    ]
+    return "\n\n".join("\n".join(map(_inert, lines)) for lines in sections if lines) + "\n"
+
+
+def warnings(result: Extrapolation) -> str:
+    return "".join(f"warning: {_inert(message)}\n" for message in result.warnings)
+
+
+def as_csv(result: Extrapolation) -> str:
+    """A row per target. A long functional is written once, and cited by its number after that."""
+    stream = io.StringIO()
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(
+        ["label", "inside", "observed", "weights", "functional", "value", "run_next", "assumes"]
+    )
+    numbers: dict[int, int] = {}
+    run_next = set(result.next.conditions)
+    assumes = f"potentials affine in phi at order {result.order}; no sampling noise"
+    for target in result.targets:
+        functional = ""
+        if target.functional:
+            new = id(target.functional) not in numbers
+            functional = f"f{numbers.setdefault(id(target.functional), len(numbers) + 1)}"
+            if new or len(target.functional) <= _SHOWN:
+                functional += f": {_functional(target.functional, None)}"
+        writer.writerow(
+            [
+                _cell(target.label),
+                str(target.inside).lower(),
+                str(target.observed).lower(),
+                _cell(_weights(target, None)),
+                _cell(functional),
+                _number(target.value),
+                str(target.label in run_next).lower(),
+                assumes,
+            ]
+        )
+    return stream.getvalue()
+
+
+def _inert(text: str) -> str:
+    """Text with its control codes spelled out, so that a terminal shows them and obeys none."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def _cell(text: str) -> str:
+    text = _inert(text)
+    return f"'{text}" if _NOT_TEXT.match(text) else text
+
+
+def _number(value: Fraction | None) -> str:
+    """A spreadsheet keeps a short integer, but reads 1/2 as a date."""
+    if value is None:
+        return ""
+    return str(value) if value.denominator == 1 and abs(value) < 10**11 else f"'{value}"
+
+
+def _count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def _some(items: Sequence[object], most: int = _SHOWN) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more
+
+
+def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+    rows = [[_inert(cell) for cell in row] for row in rows]
+    widths = [min(48, max(map(cell_len, column))) for column in zip(*rows, strict=True)]
+    return [
+        "".join(
+            f"  {cell}{' ' * (width - cell_len(cell))}"
+            for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in rows
+    ]
+
+
+def _reading(result: Extrapolation) -> list[str]:
+    design, reading = result.design, result.design.reading
+    names = {separator: name for name, separator in SEPARATORS.items()}
+    separator = reading.separator and names.get(reading.separator, repr(reading.separator))
+    form = [
+        reading.encoding,
+        f"{separator}-separated" if separator else "one column",
+        f"header on line {reading.header_line}" if reading.header_line else "no header",
+        f"skipped line {_some(reading.skipped_lines)}" if reading.skipped_lines else "",
+    ]
+    sizes = Counter(len(condition.levels) for condition in design.observed)
+    kinds = ", ".join(
+        _count(n, _SIZES[size]) if size < len(_SIZES) else f"{n:,} of {size} factors"
+        for size, n in sorted(sizes.items())
+    )
+    columns = _some(reading.columns)
+    rows = [
+        ("column", columns if reading.layout == "labels" else f"one per factor: {columns}"),
+        ("doses", _some(reading.dose_columns)),
+        ("split", reading.split or ""),
+        ("not read", _some(reading.unused_columns, 6)),
+        ("joiner", " and ".join(map(repr, reading.joiners)) or "none"),
+        (
+            "levels",
+            reading.levels if reading.layout == "factors" or reading.levels != "0/1" else "",
+        ),
+        ("control", _some(reading.controls) if sizes[0] else "not observed"),
+        ("counts", f"{_count(reading.rows, 'row')}, {_count(len(design.factors), 'factor')}"),
+        ("observed", f"{_count(len(design.observed), 'condition')}: {kinds}"),
+    ]
+    title = f"Read {reading.source} ({', '.join(filter(None, form))})"
+    return [title, *_table([row for row in rows if row[1]])]
+
+
+def _sum(terms: Iterable[tuple[str, Fraction]], count: int, most: int | None) -> str:
+    text = ""
+    for name, x in islice(terms, most):
+        size = "" if abs(x) == 1 and name else f"{abs(x)} "
+        text += f" {'-' if x < 0 else '+'} {size}{name}".rstrip()
+    more = f" ... ({count:,} terms)" if most and count > most else ""
+    return text.removeprefix(" +").strip() + more
+
+
+def _weights(target: Target, most: int | None) -> str:
+    """As in [A] + [B] - [control]. Labels are bracketed, since they have signs of their own."""
+    weights = sorted((target.weights or {}).items(), key=lambda item: item[1].numerator < 0)
+    return _sum(((f"[{label}]", w) for label, w in weights), len(weights), most)
+
+
+def _functional(functional: Functional, most: int | None) -> str:
+    """A polynomial in the levels, where x(A) is the level of factor A."""
+    terms = (("*".join(f"x({name})" for name in term), x) for term, x in functional.items())
+    return _sum(terms, len(functional), most)
+
+
+def _rows(targets: Sequence[Target]) -> list[str]:
+    rows = [("target", "verdict", "certificate")]
+    for target in targets:
+        if target.functional:
+            functional = _functional(target.functional, _SHOWN)
+            rows.append((target.label, "outside", f"{functional} is {target.value} here"))
+        else:
+            verdict = "observed" if target.observed else "inside"
+            rows.append((target.label, verdict, f"= {_weights(target, _SHOWN)}"))
+    notes = []
+    if not all(target.inside for target in targets):
+        notes.append("Each functional is 0 on every observed condition; x(A) is the level of A.")
+    if any(len(target.weights or target.functional or ()) > _SHOWN for target in targets):
+        notes.append("--json and --csv give long certificates in full.")
+    return _table(rows) + notes
+
+
+def _verdicts(result: Extrapolation) -> list[str]:
+    inside, count = sum(target.inside for target in result.targets), len(result.targets)
+    title = f"{_count(count, 'target')}: {inside:,} inside the hull, {count - inside:,} outside."
+    return [title, *_rows(result.targets)]
+
+
+def _summary(result: Extrapolation) -> list[str]:
+    scope = f"combinations of up to {result.order + 1} factors"
+    if result.design.reading.levels == "doses":
+        scope += ", each at its highest dose"
+    if not result.targets:
+        return [f"No {scope} are unseen."]
+    sizes = (len(condition.levels) for condition in targets_of(result.design, result.order))
+    counts = Counter(zip(sizes, (target.inside for target in result.targets), strict=True))
+    rows = [
+        (str(size), *(f"{n:,}" for n in (counts[size, True], counts[size, False])))
+        for size in sorted({size for size, _ in counts})
+    ]
+    examples = [
+        target
+        for inside in (True, False)
+        for target in islice((t for t in result.targets if t.inside == inside), _SHOWN // 2)
+    ]
+    rest = len(result.targets) - len(examples)
+    return [
+        f"Unseen {scope}: {len(result.targets):,}.",
+        *_table([("factors", "inside", "outside"), *rows]),
+        "",
+        *_rows(examples),
+        *([f"--json and --csv list the other {rest:,} too."] if rest else []),
+    ]
+
+
+def _plan(result: Extrapolation) -> list[str]:
+    plan = result.next
+    lines = []
+    if plan.conditions:
+        how = (
+            "A smallest set, chosen from the targets"
+            if plan.method == "smallest"
+            else "A greedy choice from the candidates: none is redundant, but fewer may do"
+        )
+        which = "every target that the candidates can reach" if plan.unreachable else "all targets"
+        lines += [
+            f"Run next: {_count(len(plan.conditions), 'condition')}, to bring {which} inside.",
+            f"  {how}.",
+            *(f"    {label}" for label in plan.conditions[: 5 * _SHOWN]),
+        ]
+        if len(plan.conditions) > 5 * _SHOWN:
+            lines.append(f"    and {len(plan.conditions) - 5 * _SHOWN:,} more, which --json lists")
+    if plan.unreachable:
+        lines.append(f"No choice of candidates brings inside: {_some(plan.unreachable)}")
+    return lines or ["Run next: nothing, as no target is outside."]
