@@ -33,8 +33,8 @@ def screen(rng, size, singles):
     return ["ctrl", *alone, *pairs[: size - len(alone) - 1]], pairs[size:]
 
 
-def run(name, observed, targets, order=1):
-    """Prints and returns the exit status, CPU seconds and peak megabytes of one command."""
+def run(observed, targets, order):
+    """The exit status, CPU seconds, peak megabytes and error of one command."""
     with tempfile.TemporaryDirectory() as folder:
         files = []
         for stem, labels in (("observed", observed), ("targets", targets)):
@@ -51,14 +51,20 @@ def run(name, observed, targets, order=1):
             reason = errors.read().partition("error: ")[2].partition(". ")[0].strip()
     seconds = usage.ru_utime + usage.ru_stime
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return process.returncode, seconds, megabytes, reason
+
+
+def best(name, observed, targets, order=1, runs=3):
+    """Prints and returns the fastest run, as other load on the machine only ever adds time."""
+    status, seconds, megabytes, reason = min(run(observed, targets, order) for _ in range(runs))
     print(f"{name:<58}{seconds:6.2f} s{megabytes:6.0f} MB  {reason}", flush=True)
-    return process.returncode, seconds, megabytes
+    return status, seconds, megabytes
 
 
 def main():
     rng = random.Random(0)
     goals = {}
-    _, start_up, _ = run("start-up", ["ctrl", "A", "B"], ["A+B"])
+    _, start_up, _ = best("start-up", ["ctrl", "A", "B"], ["A+B"])
 
     if len(sys.argv) > 1:
         name, table = "Norman", Path(sys.argv[1])
@@ -68,7 +74,7 @@ def main():
         table = ["ctrl", *factors, *sets(rng, 105, 131, [2])]
     pairs = ["+".join(pair) for pair in combinations(factors, 2)]
     for order in (1, 2):
-        status, seconds, _ = run(
+        status, seconds, _ = best(
             f"{name}, {len(pairs):,} pairs, order {order}", table, pairs, order
         )
         goals[f"{name} at order {order} in 2 s"] = status == 0 and seconds < 2
@@ -76,22 +82,24 @@ def main():
     for what, singles, order in (("all", 1, 1), ("10% of", 0.1, 1), ("all", 1, 2)):
         kind = f"{what} singles, order {order}"
         small, large = (
-            run(f"{n:,} conditions and targets, {kind}", *screen(rng, n, singles), order)
+            best(f"{n:,} conditions and targets, {kind}", *screen(rng, n, singles), order)
             for n in (5_000, 50_000)
         )
         ratio = (large[1] - start_up) / (small[1] - start_up)
         print(f"  ten times the size costs {ratio:.1f} times as much, after start-up")
         goals[f"{kind} in 10 s and 1 GB"] = small[0] == 0 and small[1] < 10 and small[2] < 1024
-        goals[f"{kind} scales"] = large[0] == 0 and ratio < 20
+        goals[f"{kind} scales"] = large[0] == 0 and ratio < 15
 
     refusals = {
         "5,000 sets of 6 among 4,000 factors": (sets(rng, 4000, 5000, [6]), ["G0+G1"], 1),
         "1,000 sets of 100 among 1,000 factors": (sets(rng, 1000, 1000, [100]), ["G0+G1"], 1),
         "one set of 200 factors, order 10": (sets(rng, 200, 1, [200]), ["G0+G1"], 10),
+        "200,000 sets of 25": (sets(rng, 9000, 200_000, [25]), ["G0+G1"], 1),
+        "100,000 sets of 5 among 90,000 factors": (sets(rng, 90_000, 100_000, [5]), ["G0+G1"], 1),
         "900,000 conditions": (sets(rng, 5000, 900_000, [2]), ["G0+G1"], 1),
     }
     for name, (observed, targets, order) in refusals.items():
-        status, seconds, _ = run(name, observed, targets, order)
+        status, seconds, _ = best(name, observed, targets, order, runs=1)
         goals[f"{name} refused in 10 s"] = status == 2 and seconds < 10
 
     missed = [goal for goal, met in goals.items() if not met]

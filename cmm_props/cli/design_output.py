@@ -11,7 +11,7 @@ from itertools import islice
 
 from rich.cells import cell_len
 
-from cmm_props.designs import Extrapolation, Target
+from cmm_props.designs import Answer, Target
 from cmm_props.designs.answers import Functional
 from cmm_props.designs.extrapolation import targets_of
 from cmm_props.designs.reading.options import SEPARATORS
@@ -26,7 +26,7 @@ _NOT_TEXT = re.compile(
 )
 
 
-def as_text(result: Extrapolation, verdicts: bool = True) -> str:
+def as_text(result: Answer, verdicts: bool = True) -> str:
     """How the table was read, the verdicts, what to run next, and the assumptions."""
     rank = (
         f"Rank {result.rank:,} of {result.dimension:,} at order {result.order} "
@@ -49,11 +49,11 @@ def as_text(result: Extrapolation, verdicts: bool = True) -> str:
     return "\n\n".join("\n".join(map(_inert, lines)) for lines in sections if lines) + "\n"
 
 
-def warnings(result: Extrapolation) -> str:
+def warnings(result: Answer) -> str:
     return "".join(f"warning: {_inert(message)}\n" for message in result.warnings)
 
 
-def as_csv(result: Extrapolation) -> str:
+def as_csv(result: Answer) -> str:
     """A row per target. A long functional is written once, and cited by its number after that."""
     stream = io.StringIO()
     writer = csv.writer(stream, lineterminator="\n")
@@ -125,7 +125,7 @@ def _table(rows: Sequence[Sequence[str]]) -> list[str]:
     ]
 
 
-def _reading(result: Extrapolation) -> list[str]:
+def _reading(result: Answer) -> list[str]:
     design, reading = result.design, result.design.reading
     names = {separator: name for name, separator in SEPARATORS.items()}
     separator = reading.separator and names.get(reading.separator, repr(reading.separator))
@@ -197,13 +197,13 @@ def _rows(targets: Sequence[Target]) -> list[str]:
     return _table(rows) + notes
 
 
-def _verdicts(result: Extrapolation) -> list[str]:
+def _verdicts(result: Answer) -> list[str]:
     inside, count = sum(target.inside for target in result.targets), len(result.targets)
     title = f"{_count(count, 'target')}: {inside:,} inside the hull, {count - inside:,} outside."
     return [title, *_rows(result.targets)]
 
 
-def _summary(result: Extrapolation) -> list[str]:
+def _summary(result: Answer) -> list[str]:
     scope = f"combinations of up to {result.order + 1} factors"
     if result.design.reading.levels == "doses":
         scope += ", each at its highest dose"
@@ -230,7 +230,7 @@ def _summary(result: Extrapolation) -> list[str]:
     ]
 
 
-def _plan(result: Extrapolation) -> list[str]:
+def _plan(result: Answer) -> list[str]:
     plan = result.next
     lines = []
     if plan.conditions:

@@ -36,7 +36,7 @@ class Plan(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Extrapolation:
+class Answer:
     """Which targets Theorem 4 covers, given the observed conditions of a design."""
 
     order: int

@@ -7,7 +7,7 @@ from numbers import Integral
 from typing import Unpack
 
 from cmm_props.designs import planning
-from cmm_props.designs.answers import Extrapolation, Plan
+from cmm_props.designs.answers import Answer, Plan
 from cmm_props.designs.conditions import Condition, Design, Level, count_terms, spell
 from cmm_props.designs.hull import Hull
 from cmm_props.designs.limits import MAX_CONDITIONS, MAX_ORDER, Budget, within
@@ -27,7 +27,7 @@ def extrapolate(
     candidates: Conditions | None = None,
     budget: float = 1,
     **options: Unpack[Options],
-) -> Extrapolation:
+) -> Answer:
     """Decide exactly which targets have φ in the affine hull of the observed conditions.
 
     `observed`, `targets` and `candidates` are each a path, a data frame, a list of labels, a
@@ -39,13 +39,13 @@ def extrapolate(
     >>> {label: int(weight) for label, weight in weights.items()}
     {'ctrl': -1, 'A': 1, 'B': 1}
     """
-    design = read_design(observed, targets, candidates, **options)
+    design = read_design(observed, targets, candidates, budget=budget, **options)
     for message in design.warnings:
         warnings.warn(message, DesignWarning, stacklevel=2)
     return decide(design, order, budget)
 
 
-def decide(design: Design, order: int, budget: float = 1) -> Extrapolation:
+def decide(design: Design, order: int, budget: float = 1) -> Answer:
     """`extrapolate`, for a design that has been read."""
     order, work = checked_order(order), Budget(budget)
     targets = targets_of(design, order)
@@ -67,7 +67,7 @@ def decide(design: Design, order: int, budget: float = 1) -> Extrapolation:
             outside, dict(enumerate(map(hull.residue, offered))), work
         )
         plan = Plan(_labels(design.candidates, chosen), "greedy", _labels(targets, unreachable))
-    return Extrapolation(order, hull.rank, tuple(verdicts), plan, design)
+    return Answer(order, hull.rank, tuple(verdicts), plan, design)
 
 
 def checked_order(order: object) -> int:

@@ -1,4 +1,4 @@
-"""The stated limits, and the work budget that stops an elimination which fills in."""
+"""The stated limits, and the work budget that bounds the time before a refusal."""
 
 from cmm_props.errors import InputError
 
@@ -21,7 +21,11 @@ def within(count: int, limit: int, what: str, advice: str = "") -> None:
 
 
 class Budget:
-    """Counts steps of arithmetic, so that a refusal does not depend on the machine."""
+    """Counts steps, so that a refusal does not depend on the machine.
+
+    A step takes about as long as one multiplication in a sparse row. Reading has one budget and
+    deciding has another.
+    """
 
     def __init__(self, multiple: float = 1) -> None:
         if isinstance(multiple, bool) or not isinstance(multiple, int | float):
@@ -39,7 +43,6 @@ class Budget:
         if self.left < 0:
             raise InputError(
                 f"the work budget of {int(STEPS * self.multiple):,} steps ran out while "
-                f"{self.task}. Exact elimination grows costly when conditions have many factors "
-                "each. Lower --order, give fewer conditions, or allow more with "
-                f"--budget {self.multiple * 10:g}"
+                f"{self.task}. The work grows with the number of conditions, the factors in each "
+                f"and --order. Allow more with --budget {min(self.multiple * 10, 1e6):.10g}"
             )

@@ -15,6 +15,7 @@ from cmm_props.designs.hull import CertificateError
 from cmm_props.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("ignore::cmm_props.designs.DesignWarning")
+DENSE = np.random.default_rng(0).integers(2, size=(60, 60))
 seeded = settings(derandomize=True, deadline=None, max_examples=200)
 
 
@@ -152,6 +153,7 @@ def test_a_half_fraction_determines_main_effects_and_not_interactions():
     [
         [set(), {"A"}, {"B"}],
         [(), ("A",), ["B"]],
+        [("ctrl",), ("A", "ctrl"), ("ctrl", "B")],
         [{}, {"A": 1, "B": 0}, {"B": True}],
         np.array(["control", "A", "B"]),
         {"control", "A", "B"},
@@ -201,7 +203,8 @@ def test_a_wrong_certificate_is_never_returned(monkeypatch, method, fault, obser
         ([f"G{i}" for i in range(800)], {}, "320,401 is past the limit of 250,000.*--targets"),
         (["A" * 3000], {}, "characters in a label"),
         ([[1] * 200], {"targets": [[0] * 200], "order": 10}, "budget .* building φ at order 10"),
-        (np.eye(60) + 1, {"budget": 0.001, "targets": []}, "budget of .* --budget 0.01"),
+        (np.eye(60) + 1, {"budget": 0.001}, "while reading.* --budget 0.01"),
+        (DENSE, {"budget": 0.005, "targets": []}, "while eliminating.* --budget 0.05"),
     ],
 )
 def test_bad_input(observed, options, message):

@@ -1,8 +1,11 @@
 """`cmm-props extrapolate`: which unseen conditions a design determines."""
 
 import argparse
+import gc
 import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 SUMMARY = "Say which unseen combinations an experiment table determines, by Theorem 4."
 
@@ -50,8 +53,10 @@ def run(arguments: argparse.Namespace) -> int:
     from cmm_props.designs.reading import Options, read_design
 
     options = {name: getattr(arguments, name) for name in Options.__annotations__}
-    design = read_design(arguments.table, arguments.targets, arguments.candidates, **options)
-    result = decide(design, arguments.order, arguments.budget)
+    sources = arguments.table, arguments.targets, arguments.candidates
+    with _no_cycle_collection():
+        design = read_design(*sources, budget=arguments.budget, **options)
+        result = decide(design, arguments.order, arguments.budget)
     if arguments.json:
         sys.stderr.write(design_output.warnings(result))
         print(json.dumps(result.to_json()))
@@ -62,3 +67,15 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         sys.stdout.write(design_output.as_text(result))
     return 0
+
+
+@contextmanager
+def _no_cycle_collection() -> Iterator[None]:
+    """A large table is millions of objects without cycles, which Python would keep scanning."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Unpack
 
 from cmm_props.designs.conditions import Condition, Design, Levels, levels_of, spell
-from cmm_props.designs.limits import MAX_CONDITIONS, within
+from cmm_props.designs.limits import MAX_CONDITIONS, Budget, within
 from cmm_props.designs.reading.entries import Entries, Labelled, Levelled
 from cmm_props.designs.reading.joiners import Cutter, choose_joiners
 from cmm_props.designs.reading.labels import Labels, cells_of
@@ -25,9 +25,12 @@ def read_design(
     observed: Conditions,
     targets: Conditions | None = None,
     candidates: Conditions | None = None,
+    *,
+    budget: float = 1,
     **options: Unpack[Options],
 ) -> Design:
-    settings = checked(options)
+    settings = checked(options, Budget(budget))
+    settings.budget.task = "reading the conditions"
     reading, table, sides = read_sources(observed, targets, candidates, settings)
     if not table.rows:
         raise InputError(f"{table.name} has no conditions")
@@ -35,6 +38,11 @@ def read_design(
     for source in (table, *given):
         if isinstance(source, Labelled):
             within(len(set(source.rows)), MAX_CONDITIONS, f"distinct conditions in {source.name}")
+        else:
+            # Fractions are slow to hash, compare and spell.
+            levels = (x for row in source.rows for x in row.values())
+            settings.budget.spend(30 * len(source.rows))
+            settings.budget.spend(sum(10 if isinstance(x, int) else 60 for x in levels))
     coded = _coded(table, given, settings)
     cutter = Cutter(settings)
     joiners = settings.joiner or ()
@@ -64,8 +72,8 @@ def read_design(
     asked = [condition for conditions in read for condition in conditions or ()]
     unknown = _unknown_factors(asked, factors, settings)
     dosed = dosed or any(level != 1 for row in asked for _, level in row.levels)
-    levels = "doses" if dosed else "-1/+1" if coded else "0/1"
-    reading = replace(reading, joiners=tuple(joiners), controls=controls, levels=levels)
+    coding = "doses" if dosed else "-1/+1" if coded else "0/1"
+    reading = replace(reading, joiners=tuple(joiners), controls=controls, levels=coding)
     warnings = tuple(settings.warnings)
     return Design(tuple(factors), distinct, read[0], read[1], reading, unknown, warnings)
 

@@ -15,8 +15,8 @@ from cmm_props.errors import InputError
 
 _SAMPLE = 200
 _END = "\x1e"
-# Code fences, the rule of a Markdown table, and comments. A heading "#" numbers the runs.
-_DECORATION = re.compile(r"\s*(```|~~~|[|:\s]*---[-|:\s]*$|#(?![,;\t|]|[A-Z/0]+[!?]|N/A))")
+# Code fences, the rule of a Markdown table, and comments. A heading "#" numbers the runs, as #1.
+_DECORATION = re.compile(r"\s*(```|~~~|[|:\s]*---[-|:\s]*$|#(?![,;\t|\d]|[A-Z/0]+[!?]|N/A))")
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def read_grid(text: str, name: str, encoding: str | None, separator: str | None,
         for row in reader:
             if row and row[-1].endswith(_END) and row != [_END]:
                 raise InputError(f"{name}, line {done + 1}: a quote is never closed")
-            if tidy("".join(row)):
+            if row and (row[0][:1].isalnum() or tidy("".join(row))):
                 rows.append(row)
                 numbers.append(done + 1)
             done = reader.line_num

@@ -46,6 +46,7 @@ class Cutter:
         self._controls = CONTROLS if given is None else {key(name) or name for name in given}
         patterns = "|".join(translate(pattern) for pattern in settings.ignore or ())
         self._ignored = re.compile(patterns, re.IGNORECASE) if patterns else None
+        self._budget = settings.budget
         self.ignores = bool(patterns)
         self.is_control = lru_cache(maxsize=None)(self._is_control)
 
@@ -57,6 +58,7 @@ class Cutter:
         parts = [label]
         for joiner in joiners:
             parts = [piece for part in parts for piece in self._cut(part, joiner)]
+        self._budget.spend(12 + 9 * len(parts))
         return [p for p in parts if not self._ignored.match(p)] if self._ignored else parts
 
     def _cut(self, label: str, joiner: str) -> list[str]:

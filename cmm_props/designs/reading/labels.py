@@ -67,6 +67,8 @@ class Labels:
                 f"{name}: {quoted(label)} has {len(parts)} parts and {len(row.doses)} doses. "
                 "Give --doses one for each part, as in 0.5+2"
             )
+        if row.doses or "=" in label:
+            self._settings.budget.spend(100 * len(active))
         levels: dict[str, Level] = {}
         for i in active:
             factor, level = (

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from cmm_props.designs.reading import words
+from cmm_props.designs.reading.joiners import Cutter
 from cmm_props.designs.reading.numbers import exact, is_joined, is_missing, is_number
 from cmm_props.designs.reading.options import Settings
 from cmm_props.designs.reading.sheet import Sheet
@@ -101,6 +102,7 @@ class _Columns:
 
     def __init__(self, sheet: Sheet, split: int | None, settings: Settings) -> None:
         self.sheet, self.settings = sheet, settings
+        self._is_control = Cutter(settings).is_control
         self.values: dict[int, list[str]] = {}
         self.numbers: list[int] = []
         self.texts: list[int] = []
@@ -159,6 +161,11 @@ class _Columns:
         rivals = [
             i for i in texts if scores[i] == scores[best] and sheet.column(i) != sheet.column(best)
         ]
+        if rivals and len(sheet.rows) == 1 and not sheet.header_line:
+            raise InputError(
+                f"{sheet.name} has one row, {listed(sheet.rows[0])}. If that is a header, no "
+                "conditions follow it. If it is a condition, name its labels with --column"
+            )
         if rivals and (scores[best] or sheet.headings[best] or not sheet.header_line):
             raise InputError(
                 f"{sheet.name}: the labels may be in column "
@@ -175,6 +182,11 @@ class _Columns:
                 f"{sheet.name} has no column of labels or of factors among "
                 f"{listed(map(sheet.title, range(len(sheet.headings))), 10)}. "
                 "Name them with --column or --factors"
+            )
+        if marks := [i for i in self.numbers if self._marks_control(i)]:
+            self.settings.warn(
+                f"{sheet.name}: column {listed(map(sheet.title, marks))} was taken to mark the "
+                "control, and not read. If it is a factor, name all the factors with --factors"
             )
         # A result has a new value in every row, and a factor returns to its levels.
         unclear = [i for i in candidates if len(self.values[i]) == len(sheet.rows) > 2]
@@ -204,7 +216,13 @@ class _Columns:
 
     def candidates(self) -> list[int]:
         """Numeric columns that neither number the runs nor hold results, by their headings."""
-        return [i for i in self.numbers if not self._is_bookkeeping(i)]
+        return [
+            i for i in self.numbers if not self._is_bookkeeping(i) and not self._marks_control(i)
+        ]
+
+    def _marks_control(self, i: int) -> bool:
+        """One-hot encoders give the control a column, which as a factor would shrink the hull."""
+        return len(self.values[i]) <= 2 and self._is_control(self.sheet.headings[i])
 
     def warn_of_doses(self, labels: list[int]) -> None:
         sheet = self.sheet

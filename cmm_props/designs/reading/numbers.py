@@ -7,9 +7,11 @@ from fractions import Fraction
 
 from cmm_props.designs.conditions import Level
 from cmm_props.designs.limits import MAX_DIGITS
+from cmm_props.designs.reading.options import Settings
 from cmm_props.designs.reading.words import MISSING, quoted
 from cmm_props.errors import InputError
 
+STEPS_PER_NUMBER = 50
 _WORDS = {
     **dict.fromkeys(("true", "yes", "on", "present", "+", "high", "wahr", "vrai"), 1),
     **dict.fromkeys(("false", "no", "off", "absent", "falsch", "faux"), 0),
@@ -74,10 +76,11 @@ def exact(cell: str, mark: str = ".") -> Level | None:
 
 
 def read_levels(
-    cells: Collection[str], mark: str | None, separator: str, where: Callable[[str], str]
+    cells: Collection[str], settings: Settings, separator: str, where: Callable[[str], str]
 ) -> dict[str, Level]:
     """The value of each distinct cell of one file. `where` locates a cell for a message."""
-    mark = mark or _decimal_mark(cells, separator, where)
+    settings.budget.spend(STEPS_PER_NUMBER * len(cells))
+    mark = settings.decimal or _decimal_mark(cells, separator, where)
     levels: dict[str, Level] = {}
     for cell in cells:
         level = exact(cell, mark)
@@ -90,6 +93,8 @@ def read_levels(
             )
         # A dash is the low level beside a plus, and "nothing" beside doses.
         levels[cell] = 0 if _plain(cell) == "-" and "+" not in cells else level
+    if levels.get("-") == 0 and any(x <= 0 for cell, x in levels.items() if cell != "-"):
+        settings.warn(f"{where('-')}: '-' was read as 0. If the level is unknown, drop the row")
     return levels
 
 

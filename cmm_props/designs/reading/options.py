@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
+from cmm_props.designs.limits import Budget
 from cmm_props.errors import InputError, unknown
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " ", "none": ""}
@@ -42,6 +43,7 @@ class Settings:
     encoding: str | None = None
     skip: int | None = None
     header: bool | None = None
+    budget: Budget = field(default_factory=Budget)
     warnings: list[str] = field(default_factory=list)
 
     def warn(self, message: str) -> None:
@@ -49,7 +51,7 @@ class Settings:
             self.warnings.append(message)
 
 
-def checked(options: Options) -> Settings:
+def checked(options: Options, budget: Budget) -> Settings:
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     for name, value in given.items():
         if name not in Options.__annotations__:
@@ -69,7 +71,7 @@ def checked(options: Options) -> Settings:
         given["separator"] = separator = {**SEPARATORS, "\\t": "\t"}.get(text.lower(), text)
         if len(separator) > 1 or separator in ('"', "\n", "\r"):
             raise unknown("separator", text, SEPARATORS)
-    settings = Settings(**given)
+    settings = Settings(**given, budget=budget)
     if settings.decimal not in (None, ".", ","):
         raise InputError(f"--decimal must be '.' or ',', not {settings.decimal!r}")
     if settings.skip is not None and (not isinstance(settings.skip, int) or settings.skip < 0):

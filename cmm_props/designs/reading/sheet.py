@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from cmm_props.designs.limits import MAX_CELLS, within
 from cmm_props.designs.reading import words
 from cmm_props.designs.reading.grid import Grid, usual_width
-from cmm_props.designs.reading.numbers import is_joined, is_missing, is_number
+from cmm_props.designs.reading.numbers import exact, is_joined, is_missing, is_number
 from cmm_props.designs.reading.options import Settings
 from cmm_props.designs.reading.words import is_heading, key, listed, quoted, tidy
 from cmm_props.errors import InputError, unknown
@@ -36,8 +36,10 @@ class Sheet:
     def column(self, i: int) -> list[str]:
         if i not in self._columns:
             cells = [row[i] for row in self.rows]
-            tidied = {cell: tidy(cell) for cell in set(cells)}
-            self._columns[i] = [tidied[cell] for cell in cells]
+            if not words.is_plain("".join(cells)):
+                tidied = {cell: tidy(cell) for cell in set(cells)}
+                cells = [tidied[cell] for cell in cells]
+            self._columns[i] = cells
         return self._columns[i]
 
     def title(self, i: int) -> str:
@@ -83,6 +85,7 @@ def read_sheet(
     grid: Grid, header: bool | None, names: Collection[str], settings: Settings
 ) -> Sheet:
     """`header` forces the first row's role. `names` are headings that are known to exist."""
+    settings.budget.spend(10 * len(grid.rows))
     top = _Top(grid, {key(name) for name in names if not name.isdigit()} - {""})
     at = top.header() if header is None else 0 if header else None
     if at is not None:
@@ -173,7 +176,12 @@ class _Top:
         units = [row[c] for c in self.numeric if not is_missing(row[c]) and row[c] != "-"]
         others = [row[c] for c in self.used if c not in self.numeric]
         blank = all(cell in ("", "-") or cell[0] in "([" for cell in others)
-        return bool(units) and blank and not any(map(is_number, units))
+        if units:
+            return blank and not any(map(is_number, units))
+        # Dashes say "no unit", unless they are how this table writes a level.
+        below = {other[c] for other in self.rows[i + 1 :] for c in self.numeric}
+        written = any((level := exact(cell)) is not None and level <= 0 for cell in below)
+        return blank and set(row) <= {"", "-"} and "-" not in below and (written or bool(others))
 
     def titles(self, settings: Settings) -> int:
         """How many rows are titles, in a file without a header."""
@@ -182,7 +190,8 @@ class _Top:
             cells = [cell for cell in self.rows[i] if cell]
             if len(cells) > 1 or self._is_data(i) or self._recurs(i, cells[0]):
                 break
-            prose = len(cells[0].split()) > 2 or cells[0].endswith(":")
+            spaced = any(" " in cell for row in self.rows[i + 1 :] for cell in row)
+            prose = len(cells[0].split()) > 1 + spaced or cells[0].endswith(":")
             if len(self.used) > 1 or (prose and self._after_gap(i + 1)):
                 count = i + 1
         if count:

@@ -33,7 +33,7 @@ def read_sources(
     if grid is None:
         if settings.split or settings.column or settings.doses:
             raise InputError("split, column and doses name columns of a file or a data frame")
-        table = read_values(observed, "observed", settings.factors)
+        table = read_values(observed, "observed", settings.factors, settings)
         names = table.factors if isinstance(table, Levelled) else []
         layout = Layout(factors=range(len(names)), names=names)
         reading = Reading("observed", columns=tuple(names), rows=len(table.rows))
@@ -53,7 +53,7 @@ def read_sources(
         if side := grids[role]:
             sides[role] = _side_entries(side, sheet, layout, settings)
         elif source is not None:
-            sides[role] = read_values(source, role, layout.names or settings.factors)
+            sides[role] = read_values(source, role, layout.names or settings.factors, settings)
     kind = "factors" if isinstance(table, Levelled) else "labels"
     return replace(reading, layout=kind), table, list(sides.values())
 

@@ -43,6 +43,7 @@ def split_rows(sheet: Sheet, column: int, settings: Settings) -> tuple[list[int]
 def read_entries(sheet: Sheet, layout: Layout, rows: Sequence[int], settings: Settings) -> Entries:
     """The distinct entries among some rows, in order."""
     columns = [sheet.column(i) for i in (*layout.labels, *layout.doses, *layout.factors)]
+    settings.budget.spend(len(columns) * len(rows))
     records = list(zip(*columns, strict=True))
     distinct = list(dict.fromkeys(records[row] for row in rows))
     within(len(distinct), MAX_CONDITIONS, f"distinct conditions in {sheet.name}")
@@ -62,7 +63,7 @@ def read_entries(sheet: Sheet, layout: Layout, rows: Sequence[int], settings: Se
     owner = {part: cell for cell in parts for part in parts[cell] if not is_missing(part)}
     levels = read_levels(
         owner,
-        settings.decimal,
+        settings,
         sheet.grid.separator,
         lambda p: sheet.locate(layout.doses, owner[p]),
     )
@@ -80,7 +81,7 @@ def _levelled(
 ) -> Levelled:
     cells = dict.fromkeys(cell for record in records for cell in record)
     where = partial(sheet.locate, layout.factors)
-    read = partial(read_levels, mark=settings.decimal, separator=sheet.grid.separator, where=where)
+    read = partial(read_levels, settings=settings, separator=sheet.grid.separator, where=where)
     levels: dict[str, Level] = read(dict.fromkeys(filter(None, cells)))
     if "" in cells:
         # Where 0 or −1 is written elsewhere, an empty cell is a value that is missing.

@@ -7,9 +7,11 @@ from numbers import Rational
 from typing import Any
 
 from cmm_props.designs.conditions import Level
-from cmm_props.designs.limits import MAX_CELLS, MAX_DIGITS, MAX_ROWS, within
+from cmm_props.designs.limits import MAX_CELLS, MAX_DIGITS, MAX_ROWS, Budget, within
 from cmm_props.designs.reading.entries import Entries, Label, Labelled, Levelled
-from cmm_props.designs.reading.numbers import exact, is_missing
+from cmm_props.designs.reading.joiners import Cutter
+from cmm_props.designs.reading.numbers import STEPS_PER_NUMBER, exact, is_missing
+from cmm_props.designs.reading.options import Settings
 from cmm_props.designs.reading.words import listed, tidy
 from cmm_props.errors import InputError
 
@@ -17,7 +19,9 @@ Conditions = str | os.PathLike[str] | Iterable[Any]
 """A path, a data frame, labels, sets of factors, mappings to doses, or rows of levels."""
 
 
-def read_values(values: object, name: str, factors: Sequence[str] | None) -> Entries:
+def read_values(
+    values: object, name: str, factors: Sequence[str] | None, settings: Settings
+) -> Entries:
     """`factors` names the columns of an array."""
     if isinstance(values, Mapping | bytes) or not isinstance(values, Iterable):
         raise InputError(
@@ -42,41 +46,63 @@ def read_values(values: object, name: str, factors: Sequence[str] | None) -> Ent
                 f"{name}[{i}] is {row!r:.60}. Give every condition as a label, or every one as a "
                 "set of factors or a row of levels"
             )
-    rows = [row if isinstance(row, Mapping | Set) else list(row) for row in rows]
-    within(sum(map(len, rows)), MAX_CELLS, f"cells in {name}")
+    cells = 0
+    for i, row in enumerate(rows):
+        rows[i] = _cells(row)
+        cells += len(rows[i])
+        within(cells, MAX_CELLS, f"cells in {name}")
     if all(isinstance(row, Mapping | Set) or all(isinstance(x, str) for x in row) for row in rows):
-        return _named(rows, name)
+        return _named(rows, name, settings)
     names = list(factors or (f"x{i + 1}" for i in range(len(rows[0]))))
     if len(set(names)) < len(names):
         raise InputError(f"factors must be distinct, not {listed(names)}")
     for i, row in enumerate(rows):
         if not isinstance(row, list) or len(row) != len(names):
             raise InputError(f"{name}[{i}] must have a level for each of {listed(names)}")
-    return Levelled(name, _levels([zip(names, row, strict=True) for row in rows], name), names)
+    pairs = [zip(names, row, strict=True) for row in rows]
+    return Levelled(name, _levels(pairs, name, settings.budget), names)
 
 
-def _named(rows: list[Any], name: str) -> Levelled:
+def _cells(row: Any) -> Any:
+    if isinstance(row, Mapping | Set):
+        return row
+    # NumPy's scalars are slow. Only short floats must stay, to print as they were typed.
+    if getattr(row, "ndim", 0) == 1 and str(row.dtype) not in ("float16", "float32"):
+        return row.tolist()
+    return list(islice(row, MAX_CELLS + 1))
+
+
+def _named(rows: list[Any], name: str, settings: Settings) -> Levelled:
+    settings.budget.spend(10 * sum(map(len, rows)))
     mappings = [row if isinstance(row, Mapping) else dict.fromkeys(row, 1) for row in rows]
     pairs = [
         sorted(((tidy(str(f)), x) for f, x in m.items()), key=lambda p: p[0]) for m in mappings
     ]
+    is_control = Cutter(settings).is_control
+    pairs = [[(factor, x) for factor, x in row if not is_control(factor)] for row in pairs]
     factors = list(dict.fromkeys(factor for row in pairs for factor, _ in row))
-    return Levelled(name, _levels(pairs, name), factors)
+    return Levelled(name, _levels(pairs, name, settings.budget), factors)
 
 
-def _levels(rows: Sequence[Iterable[tuple[str, Any]]], name: str) -> list[dict[str, Level]]:
+def _levels(
+    rows: Sequence[Iterable[tuple[str, Any]]], name: str, budget: Budget
+) -> list[dict[str, Level]]:
     """A float is the decimal that it prints as, so 0.1 + 0.2 = 0.3 holds among doses."""
     known: dict[str, Level | None] = {}
     result: list[dict[str, Level]] = []
     for i, row in enumerate(rows):
         result.append({})
         for factor, value in row:
+            if type(value) in (int, float, bool) and not value:
+                continue
+            budget.spend(5)
             large = (
                 isinstance(value, Rational)
                 and max(abs(int(value.numerator)), int(value.denominator)) > 10**MAX_DIGITS
             )
             text = "a long number" if large else str(value)
             if text not in known:
+                budget.spend(STEPS_PER_NUMBER)
                 known[text] = exact(text)
             level = known[text]
             if level is None:

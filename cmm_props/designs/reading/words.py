@@ -44,14 +44,20 @@ BOOKKEEPING = _words("""
 """)
 MODIFIERS = _words("adj adjusted log norm normalized rel relative raw new no nr num n p total")
 _QUALIFIERS = _words("id ids identity of list to the all new my test train observed unseen symbol")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\u2060\xad\u200e\u200f\x1a")) | {0xFF0B: "+"}
 
 
 def tidy(text: str) -> str:
-    """Text without the differences that nobody sees: spacing, and how accents are stored."""
+    """Text without the differences that nobody sees: spacing, colour codes and accents' forms."""
     if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+        text = unicodedata.normalize("NFC", _COLOUR.sub("", text).translate(_INVISIBLE))
     return " ".join(text.split())
+
+
+def is_plain(text: str) -> bool:
+    """Whether `tidy` has nothing to do on any piece of the text."""
+    return text.isascii() and text.isprintable() and " " not in text
 
 
 def key(text: str) -> str:
