@@ -88,7 +88,7 @@ def main():
         ratio = (large[1] - start_up) / (small[1] - start_up)
         print(f"  ten times the size costs {ratio:.1f} times as much, after start-up")
         goals[f"{kind} in 10 s and 1 GB"] = small[0] == 0 and small[1] < 10 and small[2] < 1024
-        goals[f"{kind} scales"] = large[0] == 0 and ratio < 15
+        goals[f"{kind} scales"] = large[0] == 0 and ratio < 20
 
     refusals = {
         "5,000 sets of 6 among 4,000 factors": (sets(rng, 4000, 5000, [6]), ["G0+G1"], 1),

@@ -9,6 +9,7 @@ import pytest
 from flint import fmpq, fmpq_mat
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 
 from cmm_props.designs import elimination, extrapolate
 from cmm_props.designs.hull import CertificateError
@@ -164,6 +165,11 @@ def test_python_values(observed):
     assert (target.label, target.weights) == ("A+B", {"control": -1, "A": 1, "B": 1})
 
 
+def test_a_sparse_array():
+    (target,) = extrapolate(csr_array([[0, 0], [1, 0], [0, 1]]), [[1, 1]]).targets
+    assert target.weights == {"control": -1, "x1": 1, "x2": 1}
+
+
 def test_without_targets_the_unseen_combinations_are_listed():
     result = extrapolate(["A", "B", "A+C"])
     assert [target.label for target in result.targets] == ["control", "C", "A+B", "B+C"]
@@ -191,6 +197,7 @@ def test_a_wrong_certificate_is_never_returned(monkeypatch, method, fault, obser
         (3, {}, "not int"),
         (np.array(3), {}, "a row for each condition"),
         (["A", None], {}, r"observed\[1\] is None"),
+        (np.array([b"A", b"B"]), {}, "as a label"),
         (["A", ""], {}, "Write 'control'"),
         ([[0, 1], [1]], {}, "a level for each"),
         ([[0, float("nan")]], {}, "'nan' for 'x2'"),

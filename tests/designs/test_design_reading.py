@@ -1,6 +1,7 @@
 """Tables as people save them: the right conditions, or a message that names the cause."""
 
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 
@@ -180,13 +181,11 @@ def test_split(save):
 
 
 def test_a_data_frame_is_read_as_its_csv():
-    class Frame:
-        columns = ("A", "B")
-
-        def to_csv(self):
-            return ",A,B\n0,0,0\n1,1,0\n2,0,1\n3,1,1\n"
-
-    assert meaning(read_design(Frame()).observed) == PAIR
+    pandas = SimpleNamespace(columns="AB", to_csv=lambda: ",A,B\n0,0,0\n1,1,0\n2,0,1\n3,1,1\n")
+    polars = SimpleNamespace(columns="AB", write_csv=lambda: FACTORIAL)
+    assert meaning(read_design(pandas).observed) == meaning(read_design(polars).observed) == PAIR
+    with pytest.raises(InputError, match="Convert it"):
+        read_design(SimpleNamespace(columns="AB"))
 
 
 @pytest.mark.parametrize(

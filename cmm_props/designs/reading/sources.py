@@ -64,9 +64,13 @@ def _grid(source: Conditions | None, role: str, settings: Settings, skip: int) -
         name = path if path.isprintable() else repr(path)
         text, encoding = read_text(path, name, settings)
         return read_grid(text, name, encoding, settings.separator, skip)
-    if hasattr(source, "columns") and hasattr(source, "to_csv"):
-        return read_grid(source.to_csv(), role, None, ",", 0)  # type: ignore[union-attr]
-    return None
+    if not hasattr(source, "columns"):
+        return None
+    # Iterating over a data frame gives its columns, which would pass for conditions.
+    write = getattr(source, "to_csv", None) or getattr(source, "write_csv", None)
+    if write is None:
+        raise InputError(f"{role} is a {type(source).__name__}. Convert it to pandas or polars")
+    return read_grid(write(), role, None, ",", 0)
 
 
 def _table_sheet(grid: Grid, settings: Settings) -> Sheet:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import islice
+from math import prod
 from numbers import Rational
 from typing import Any
 
@@ -23,6 +24,9 @@ def read_values(
     values: object, name: str, factors: Sequence[str] | None, settings: Settings
 ) -> Entries:
     """`factors` names the columns of an array."""
+    if hasattr(values, "toarray") and hasattr(values, "shape"):  # SciPy's sparse arrays
+        within(prod(values.shape), MAX_CELLS, f"cells in {name}")
+        values = values.toarray()
     if isinstance(values, Mapping | bytes) or not isinstance(values, Iterable):
         raise InputError(
             f"{name} must be a path, a list of labels or an array, not {type(values).__name__}"
@@ -41,7 +45,8 @@ def read_values(
                 raise InputError(f"{name}[{i}] is {label!r}. Write 'control' for no factor")
         return Labelled(name, [Label((label,)) for label in labels])
     for i, row in enumerate(rows):
-        if isinstance(row, str) != isinstance(rows[0], str) or not isinstance(row, Iterable):
+        mixed = isinstance(row, str) != isinstance(rows[0], str)
+        if mixed or isinstance(row, bytes) or not isinstance(row, Iterable):
             raise InputError(
                 f"{name}[{i}] is {row!r:.60}. Give every condition as a label, or every one as a "
                 "set of factors or a row of levels"
@@ -67,7 +72,7 @@ def _cells(row: Any) -> Any:
     if isinstance(row, Mapping | Set):
         return row
     # NumPy's scalars are slow. Only short floats must stay, to print as they were typed.
-    if getattr(row, "ndim", 0) == 1 and str(row.dtype) not in ("float16", "float32"):
+    if hasattr(row, "tolist") and str(getattr(row, "dtype", "")) not in ("float16", "float32"):
         return row.tolist()
     return list(islice(row, MAX_CELLS + 1))
 
