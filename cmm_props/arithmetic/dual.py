@@ -39,7 +39,7 @@ class Jet:
     def __rsub__(self, other: Any) -> "Jet":
         return (-self).__add__(other)
 
-    def __mul__(self, other: Any) -> "Jet":
+    def __mul__(self, other: "Jet | int") -> "Jet":
         if isinstance(other, int):
             return self.chain(self.value * other, other)
         return self.chain(self.value * other.value, other.value) + other.chain(0, self.value)

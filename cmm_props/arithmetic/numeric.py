@@ -125,8 +125,8 @@ class NumericEvaluator(Evaluator):
             for level in range(LEVELS):
                 if level == len(self._levels):
                     self._levels.append(PreciseArithmetic(2 * self._levels[-1].bits))
-                self._ar, gaps = self._levels[level], []
-                self._gaps = gaps
+                gaps: list[Number] = []
+                self._ar, self._gaps = self._levels[level], gaps
                 verdict = judge()
                 covered = self._ar.bits - self._needed_bits >= 2 * self._ar.magnitude
                 stable = len(gaps) == len(before) and all(

@@ -49,7 +49,7 @@ def common_denominator(values: Iterable[fmpq]) -> int:
 def normalised(weights: Iterable[fmpq | int]) -> Vector:
     """The weights, scaled to sum to 1."""
     values = tuple(weights)
-    total = sum(values, ZERO)
+    total = ZERO + sum(values)
     return tuple(value / total for value in values)
 
 

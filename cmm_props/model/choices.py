@@ -1,7 +1,7 @@
 """How cases are built: a builder is a plain function of the choices that it is handed.
 
-The choices come from Hypothesis, from a seed, or from a recipe that the reducer has edited. Choice 0
-is always the simplest, and every sequence of choices gives a valid value, so editing a recipe
+The choices come from Hypothesis, from a seed, or from a recipe that the reducer has edited. Choice
+0 is always the simplest, and every sequence of choices gives a valid value, so editing a recipe
 edits the free parameters of a case and refits the dependent ones.
 """
 

@@ -1,6 +1,7 @@
 """Indexing classes 𝒬: a list of kernels, or a named parametric set."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from cmm_props.arithmetic import linear
 from cmm_props.arithmetic.base import Undecidable
@@ -105,7 +106,7 @@ class ListedIndexings(IndexingClass):
         self, modulation: Modulation, indexing: Indexing, tau: Transition, attributes: Sequence[int]
     ) -> Statement:
         return any_of(
-            deferred(lambda: transports(modulation, indexing, member, tau, attributes))
+            deferred(partial(transports, modulation, indexing, member, tau, attributes))
             for member in self.members
         )
 

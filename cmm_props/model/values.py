@@ -33,7 +33,7 @@ class Value:
             and taken.__module__ != cls.__module__
         ):
             raise InputError(f"the name {cls.__name__!r} is taken by {taken.__module__}")
-        dataclasses.dataclass(cls, frozen=True, repr=False, kw_only=kw_only)  # type: ignore[call-overload]
+        dataclasses.dataclass(cls, frozen=True, repr=False, kw_only=kw_only)
         VALUE_TYPES[cls.__name__] = cls
 
     def __post_init__(self) -> None:
@@ -81,10 +81,12 @@ def _source(field: object) -> str:
     return repr(field)
 
 
-@cache
-def _converters(cls: Any) -> tuple[tuple[str, Callable[[Any], Any]], ...]:
+def _make_converters(cls: Any) -> tuple[tuple[str, Callable[[Any], Any]], ...]:
     hints = get_type_hints(cls)
     return tuple((field.name, _converter(hints[field.name])) for field in dataclasses.fields(cls))
+
+
+_converters: Callable[[Any], tuple[tuple[str, Callable[[Any], Any]], ...]] = cache(_make_converters)
 
 
 def _converter(hint: Any) -> Callable[[Any], Any]:

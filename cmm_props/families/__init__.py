@@ -1,0 +1,1 @@
+"""Model families: one file each, with its modulation kernel B and what it has."""

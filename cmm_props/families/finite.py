@@ -1,0 +1,9 @@
+"""Definitions 1–2 on finite sets. The kernels are in `model`, since its theory is decided there."""
+
+from cmm_props.families.registry import Family
+
+FAMILY = Family(
+    "finite",
+    "stochastic matrices Q, B and K, with any weights ν",
+    has=("density", "exact"),
+)

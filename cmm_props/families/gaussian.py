@@ -1,0 +1,54 @@
+"""Any Gaussian law at each attribute. Transitions are affine."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from flint import fmpq
+
+from cmm_props.arithmetic import linear
+from cmm_props.families.registry import Family
+from cmm_props.model.gaussians import Gaussian
+from cmm_props.model.modulations import Modulation, Modulator
+from cmm_props.model.spaces import Euclidean
+from cmm_props.model.transitions import Diffeomorphism, Transition
+
+FAMILY = Family(
+    "gaussian",
+    "any Gaussian law at each attribute",
+    has=("density", "score", "moments", "exact"),
+)
+
+
+class GaussianModulation(Modulation):
+    """A modulator is a `Gaussian`: its mean and covariance."""
+
+    dim: int
+
+    @cached_property
+    def space(self) -> Euclidean:
+        return Euclidean(self.dim)
+
+    def check(self, modulator: Any) -> None:
+        self.require(modulator, Gaussian)
+
+    def law(self, modulator: Gaussian) -> Gaussian:
+        return modulator
+
+    def pull(self, modulator: Gaussian, tau: Transition) -> Modulator | None:
+        affine = tau.inverse().as_affine() if isinstance(tau, Diffeomorphism) else None
+        if affine is None:
+            return super().pull(modulator, tau)
+        mean, covariance = modulator.moments_under(affine.matrix, affine.shift)
+        return Gaussian.unchecked(mean=mean, covariance=covariance)
+
+    def blend(self, weights: Sequence[fmpq], modulators: Sequence[Gaussian]) -> Gaussian:
+        """Combines the natural parameters."""
+        rows = zip(*(law.precision for law in modulators), strict=True)
+        return Gaussian.from_natural(
+            linear.combine(weights, [law.tilt for law in modulators]),
+            tuple(linear.combine(weights, row) for row in rows),
+        )
+
+    def blends_potentials(self) -> bool:
+        return True

@@ -1,0 +1,72 @@
+"""What a family declares, and the map from (kind of case, family) to a builder."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from cmm_props.errors import InputError, Unsupported, unknown
+from cmm_props.model.choices import Builder
+
+CORE = ("finite", "gaussian", "tilt", "warped")
+
+FEATURES = {
+    "density": "density",
+    "score": "score",
+    "moments": "exact moments",
+    "exact": "exact evaluation",
+    "curved": "transitions whose Jacobian determinant varies",
+    "identity": "mixing that forces τ = id",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    id: str
+    summary: str
+    has: tuple[str, ...] = ("density", "score")
+    """Among the keys of `FEATURES`."""
+    breaks: Mapping[str, str] = field(default_factory=dict)
+    """Premises that the family does not meet, by id, each with the reason."""
+    gaps: Mapping[str, str] = field(default_factory=dict)
+    """Kinds of case that the family has no builder for, each with the reason."""
+
+    def __post_init__(self) -> None:
+        for feature in self.has:
+            if feature not in FEATURES:
+                raise unknown("feature", feature, FEATURES)
+
+    def require(self, feature: str) -> None:
+        if feature not in self.has:
+            raise Unsupported(f"the family {self.id!r} has no {FEATURES[feature]}")
+
+
+_registered: dict[str, tuple[Family, dict[str, Builder]]] = {}
+
+
+def register_family(family: Family, builders: Mapping[str, Builder]) -> None:
+    """Add a family, with a builder for each kind of case. Registering it again adds builders."""
+    known, table = _registered.setdefault(family.id, (family, {}))
+    if known is not family:
+        if family.id in CORE or known.summary != family.summary:
+            raise InputError(f"another family is already called {family.id!r}")
+        _registered[family.id] = (family, table)  # the same file, loaded twice
+    table.update(builders)
+
+
+def families() -> dict[str, Family]:
+    """The registered families: the core ones first, then the others by id."""
+    order = sorted(_registered, key=lambda id: (CORE.index(id) if id in CORE else len(CORE), id))
+    return {id: _registered[id][0] for id in order}
+
+
+def family_named(id: str) -> Family:
+    if id not in _registered:
+        raise unknown("family", id, families())
+    return _registered[id][0]
+
+
+def builder_for(kind: str, id: str) -> Builder:
+    family = family_named(id)
+    if kind not in _registered[id][1]:
+        reason = family.gaps.get(kind, "it registers no builder for them")
+        raise Unsupported(f"the family {id!r} has no cases of kind {kind!r}: {reason}")
+    return _registered[id][1][kind]

@@ -1,0 +1,107 @@
+"""Products of normal, logistic and Johnson laws. sinh takes the first two to the third."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from flint import fmpq
+
+from cmm_props.arithmetic import linear
+from cmm_props.arithmetic.base import Undecidable
+from cmm_props.arithmetic.rationals import ONE, ZERO
+from cmm_props.errors import InputError
+from cmm_props.families.registry import Family
+from cmm_props.model.layers import Affine, Componentwise
+from cmm_props.model.marginals import Johnson, LocationScale, Marginal
+from cmm_props.model.modulations import Modulation, Modulator
+from cmm_props.model.products import Product
+from cmm_props.model.spaces import Euclidean
+from cmm_props.model.transitions import Diffeomorphism, Transition
+
+_NOT_AFFINE = "its potentials are not affine in its parameters"
+
+FAMILY = Family(
+    "warped",
+    "normal, logistic and Johnson laws, related by nonlinear maps",
+    has=("density", "score", "curved"),
+    gaps={"affine-extrapolation": _NOT_AFFINE, "interaction": _NOT_AFFINE},
+)
+
+
+def _rescaled(law: Marginal, slope: fmpq, shift: fmpq) -> Marginal:
+    """The law of slope·X + shift. Both standard shapes are symmetric."""
+    assert isinstance(law, LocationScale | Johnson)
+    moved = law.replace(location=slope * law.location + shift, scale=abs(slope) * law.scale)
+    return moved.replace(gamma=-moved.gamma) if isinstance(moved, Johnson) and slope < 0 else moved
+
+
+def _bent(law: Marginal, function: str) -> Marginal:
+    """The law of function(X)."""
+    if function == "identity":
+        return law
+    if function == "sinh" and isinstance(law, LocationScale):
+        return Johnson(law.shape, -law.location / law.scale, 1 / law.scale, ZERO, ONE)
+    if (
+        function == "asinh"
+        and isinstance(law, Johnson)
+        and (law.location, law.scale) == (ZERO, ONE)
+    ):
+        return LocationScale(law.shape, -law.gamma / law.delta, 1 / law.delta)
+    raise Undecidable(f"{function} takes this law to one with no known closed form")
+
+
+def _blended(weights: Sequence[fmpq], laws: Sequence[Marginal]) -> Marginal:
+    """Combines (γ, δ), where γ + δ·x or γ + δ·asinh(y) is standard."""
+    pairs, frames = [], set[tuple[object, ...]]()
+    for law in laws:
+        if isinstance(law, Johnson):
+            pairs.append((law.gamma, law.delta))
+            frames.add((law.shape, law.location, law.scale))
+        elif isinstance(law, LocationScale):
+            pairs.append((-law.location / law.scale, 1 / law.scale))
+            frames.add((law.shape,))
+    gamma, delta = linear.combine(weights, pairs)
+    if len(frames) > 1 or delta <= 0:
+        raise InputError("these laws have no such combination")
+    if isinstance(laws[0], Johnson):
+        return laws[0].replace(gamma=gamma, delta=delta)
+    return laws[0].replace(location=-gamma / delta, scale=1 / delta)
+
+
+class WarpedModulation(Modulation):
+    """A modulator is a `Product` of `LocationScale` and `Johnson` laws."""
+
+    dim: int
+
+    @cached_property
+    def space(self) -> Euclidean:
+        return Euclidean(self.dim)
+
+    def check(self, modulator: Any) -> None:
+        self.require(modulator, Product)
+        for factor in modulator.factors:
+            if not isinstance(factor, LocationScale | Johnson):
+                raise InputError(f"{factor!r:.200} is not a normal, logistic or Johnson law")
+
+    def law(self, modulator: Product) -> Product:
+        return modulator
+
+    def pull(self, modulator: Product, tau: Transition) -> Modulator | None:
+        if not isinstance(tau, Diffeomorphism) or tau.axes() is None:
+            return super().pull(modulator, tau)
+        factors = list(modulator.factors)
+        for layer in tau.inverse().layers:
+            if isinstance(layer, Componentwise):
+                factors = list(map(_bent, factors, layer.functions))
+            elif isinstance(layer, Affine):
+                factors = [
+                    _rescaled(factors[j], slope, shift)
+                    for row, shift in zip(layer.matrix, layer.shift, strict=True)
+                    for j, slope in enumerate(row)
+                    if slope
+                ]
+        return Product(tuple(factors))
+
+    def blend(self, weights: Sequence[fmpq], modulators: Sequence[Product]) -> Product:
+        columns = zip(*(law.factors for law in modulators), strict=True)
+        return Product(tuple(_blended(weights, column) for column in columns))
