@@ -1,0 +1,1 @@
+"""The statements under test: one file each, with named premises and a conclusion."""

@@ -1,0 +1,107 @@
+"""A claim: named premises, a conclusion, and the regions that a fair test must reach."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from inspect import getdoc
+from typing import TYPE_CHECKING, Any
+
+from cmm_props.arithmetic.statements import Statement
+from cmm_props.errors import InputError, unknown
+from cmm_props.model.cases import Case
+
+if TYPE_CHECKING:
+    from cmm_props.claims.judging import Judgement
+
+HOLDS, REFUTED = "holds", "refuted"
+
+
+@dataclass(frozen=True, eq=False)
+class Premise:
+    """A builder that knows the id constructs the premise. Any other id acts as a filter."""
+
+    id: str
+    statement: Callable[[Any], Statement]
+    meaning: str = ""
+
+    def __call__(self, case: Any) -> Statement:
+        return self.statement(case)
+
+
+def premise(id: str) -> Callable[[Callable[[Any], Statement]], Premise]:
+    """Names a function of a case as a premise. Its docstring's first line is the meaning."""
+    return lambda body: Premise(id, body, (getdoc(body) or "").partition("\n")[0])
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """A kind of case that a run must reach, told from the verdicts and never from the aim."""
+
+    name: str
+    test: Callable[["Judgement"], bool]
+    share: int = 1
+    """Its share of the cases aimed at it. The unaimed cases have a share of 1."""
+    needs: str | None = None
+    """It is asked only of families that have this feature."""
+    least_attributes: int = 0
+    """It is not asked of runs that fix fewer attributes."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Claim:
+    """For every case of this kind that meets `given` and `premises`, the conclusion is true."""
+
+    id: str
+    kind: type[Case]
+    conclusion: Callable[[Any], Statement]
+    summary: str = ""
+    given: Sequence[Premise] = ()
+    """What the statement is about. These are always kept."""
+    premises: Sequence[Premise] = ()
+    definitional: Sequence[str] = ()
+    """Premises without which the conclusion has no meaning."""
+    regions: Sequence[Region] = ()
+    families: Sequence[str] | None = None
+    """By default, every family that has cases of this kind and breaks no premise."""
+    expected: str = HOLDS
+    route: str = ""
+    """For an "identifiable up to 𝔊": how the test looks outside 𝔊, and how far."""
+    dropped: tuple[str, ...] = ()
+    """The premises that `without` has taken from the claim of this id."""
+
+    def __post_init__(self) -> None:
+        if self.expected not in (HOLDS, REFUTED):
+            raise unknown("expected outcome", self.expected, (HOLDS, REFUTED))
+        if not (isinstance(self.kind, type) and issubclass(self.kind, Case)):
+            raise InputError(f"the kind of {self.id!r} must be a class of cases, not {self.kind!r}")
+        for part in self.kept:
+            if not isinstance(part, Premise):
+                raise InputError(f"{part!r:.60} is not a premise: name it with @premise('id')")
+        ids = [part.id for part in self.kept]
+        for id in ids:
+            if ids.count(id) > 1:
+                raise InputError(f"the claim {self.id!r} has two premises called {id!r}")
+
+    @property
+    def kept(self) -> tuple[Premise, ...]:
+        """Every premise, in the order of evaluation."""
+        return (*self.given, *self.premises)
+
+    def without(self, *ids: str) -> "Claim":
+        """The claim with these premises dropped, and nothing else changed."""
+        known = [part.id for part in self.premises]
+        for id in ids:
+            if any(id == part.id for part in self.given):
+                raise InputError(f"{id!r} is what {self.id} is about, so it cannot be dropped")
+            if id not in known:
+                raise unknown(f"premise of {self.id}", id, known)
+            if id in self.definitional:
+                raise InputError(f"{id!r} is definitional: without it {self.id} has no meaning")
+        return replace(
+            self,
+            premises=tuple(part for part in self.premises if part.id not in ids),
+            dropped=tuple(sorted({*self.dropped, *ids})),
+        )
+
+    def edited(self, id: str, **changes: Any) -> "Claim":
+        """A new claim that starts from this one."""
+        return replace(replace(self, id=id, dropped=(), summary=""), **changes)

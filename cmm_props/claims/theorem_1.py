@@ -1,0 +1,100 @@
+"""Theorem 1: feature equivalence on A_o comes from a transition that is valid on both sides."""
+
+from functools import partial
+
+from cmm_props.arithmetic.statements import (
+    Statement,
+    all_of,
+    any_of,
+    deferred,
+    implies,
+    named,
+    negation,
+)
+from cmm_props.claims import premises as p
+from cmm_props.claims.claim import Claim, Region
+from cmm_props.claims.judging import Judgement
+from cmm_props.claims.regions import differ_outside
+from cmm_props.model.cases import Pair
+from cmm_props.model.groups import Group
+from cmm_props.model.relations import blackwell_equivalent, equivalent_up_to
+from cmm_props.model.transitions import Transition
+
+BOUNDED = "𝒯_K ∩ 𝒯_Q̄ ⊆ 𝔊"
+
+
+def is_valid(case: Pair, tau: Transition) -> Statement:
+    """τ ∈ 𝒯_K ∩ 𝒯_Q̄."""
+    return all_of(
+        case.model_class.admits_mixing_transition(case.model, tau),
+        case.model_class.admits_concept_transition(case.model, tau, case.observed),
+    )
+
+
+def transition_exists(case: Pair) -> Statement:
+    """Some valid τ has K′ = K T_τ, and Q̄ = T_τ Q̄′ on A_o. τ is recovered from K and K′."""
+    model, other = case.model, case.other
+    return any_of(
+        all_of(
+            blackwell_equivalent(model, other, tau, case.observed),
+            deferred(partial(is_valid, case, tau)),
+        )
+        for tau in model.mixing.transitions_to(other.mixing, case.space)
+    )
+
+
+def valid_transitions_lie_in(group: Group, case: Pair) -> Statement:
+    return all_of(
+        any_of(group.contains(tau), negation(deferred(partial(is_valid, case, tau))))
+        for tau in case.model_class.mixings.candidates(case.model.mixing, case.space)
+    )
+
+
+def identifiable(case: Pair) -> Statement:
+    exists = named("a transition relates M and M′", transition_exists(case))
+    if (group := case.group) is None:
+        return exists
+    bounded = named(BOUNDED, deferred(lambda: valid_transitions_lie_in(group, case)))
+    equivalent = deferred(lambda: equivalent_up_to(group, case.model, case.other, case.observed))
+    return all_of(exists, implies(bounded, named("M ~𝔊 M′", equivalent)))
+
+
+def _listed(judgement: Judgement) -> bool:
+    classes = judgement.case.model_class
+    return min(len(classes.mixings.listed or ()), len(classes.indexings.listed or ())) >= 3
+
+
+def _parametric(judgement: Judgement) -> bool:
+    classes = judgement.case.model_class
+    return classes.mixings.listed is None and classes.indexings.listed is None
+
+
+THM1 = Claim(
+    id="thm1",
+    summary="Feature equivalence on A_o gives a valid τ with K′ = K T_τ and Q̄ = T_τ Q̄′ on A_o",
+    kind=Pair,
+    given=(p.in_class, p.feature_equivalent, p.group, p.group_of_automorphisms),
+    premises=(p.observed_nonempty, p.blackwell, p.common_support),
+    conclusion=identifiable,
+    regions=(
+        Region("listed", _listed),
+        Region("parametric", _parametric),
+        Region("bounded", lambda judgement: judgement.side(BOUNDED).truth is True),
+        Region(
+            "differs-unobserved", lambda j: differ_outside(j, j.case.observed), least_attributes=2
+        ),
+    ),
+)
+
+
+def _has_zero(judgement: Judgement) -> bool:
+    return judgement.truth(p.common_support(judgement.case)) is False
+
+
+THM1_COVERING = THM1.edited(
+    "thm1-covering",
+    summary="Theorem 1 under Assumption 1, which is weaker than common support",
+    premises=(p.observed_nonempty, p.blackwell, p.dominated, p.covering),
+    regions=(*THM1.regions, Region("partial-support", _has_zero, least_attributes=2)),
+    families=("finite",),
+)
