@@ -1,1 +1,11 @@
-"""Hypothesis strategies. Import them as `from cmm_props import strategies`."""
+"""Hypothesis strategies for concept modulation models. Import `cmm_props.strategies`.
+
+Files here import each other by relative names and hold no classes or state, because the folder is
+loaded by path: see `cmm_props/strategies.py`.
+"""
+
+from .drawing import load_families as load_families
+from .drawing import packed as packed
+from .whole_cases import cases, equivalent_pairs, model_classes, models
+
+__all__ = ["cases", "equivalent_pairs", "model_classes", "models"]

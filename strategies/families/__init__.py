@@ -1,0 +1,1 @@
+"""One file for each family, which registers the family's builders when it is imported."""

@@ -1,0 +1,31 @@
+"""Gaussian laws, and affine transitions."""
+
+from cmm_props.families.gaussian import FAMILY, GaussianModulation
+from cmm_props.families.plans import Setting
+from cmm_props.families.registry import register_family
+from cmm_props.model.choices import Choices, Request
+from cmm_props.model.gaussians import Gaussian
+from cmm_props.model.layers import Affine
+from cmm_props.model.transitions import Diffeomorphism
+
+from .. import continuous, tables
+
+
+def gaussian(choices: Choices, dim: int) -> Gaussian:
+    mean = choices.picks(tables.REALS, dim)
+    return Gaussian.unchecked(mean=mean, covariance=tables.positive_definite(choices, dim))
+
+
+def setting(choices: Choices, request: Request) -> Setting:
+    dim, part = continuous.dimension(choices, request), choices.part("tau")
+    layer = Affine(tables.invertible(part, dim), part.picks(tables.REALS, dim))
+    return Setting(
+        GaussianModulation(dim),
+        Diffeomorphism(dim, (layer,)),
+        lambda part, _: gaussian(part, dim),
+        group="affine",
+        gaussian=True,
+    )
+
+
+register_family(FAMILY, continuous.builders(setting))

@@ -1,0 +1,46 @@
+"""Finite spaces, their automorphisms, and sets 𝔊 of them."""
+
+from collections.abc import Sequence
+
+from cmm_props.arithmetic.rationals import ONE
+from cmm_props.model.choices import Choices, Request
+from cmm_props.model.groups import ListedGroup
+from cmm_props.model.spaces import Atoms
+from cmm_props.model.transitions import Permutation
+
+from ..tables import table
+
+NU = table("1 2 1 3 1/2 0")
+MOST_MOVED = 4
+"""A 𝔊 moves at most this many atoms, so it has at most 24 members."""
+
+
+def atoms(choices: Choices, request: Request) -> Atoms:
+    least = 1 if request.aim is None else 2  # a region needs a τ other than the identity
+    size = request.dim or choices.pick([n for n in (1, 2, 2, 3, 3, 4, 5) if n >= least])
+    weights = [choices.part("concept", c).pick(NU) for c in range(size)]
+    if sum(map(bool, weights)) < least:
+        weights[:least] = [weight or ONE for weight in weights[:least]]
+    return Atoms(tuple(weights))
+
+
+def permutation(
+    choices: Choices, space: Atoms, *, moved: bool = False, most: int | None = None
+) -> Permutation:
+    """A permutation of the atoms of positive weight. If `moved`, not the identity."""
+    carrier = space.carrier[:most]
+    images = choices.shuffled(carrier)
+    if moved and images == carrier:
+        images = images[1:] + images[:1]
+    move = dict(zip(carrier, images, strict=True))
+    return Permutation(tuple(move.get(c, c) for c in range(space.dim)))
+
+
+def group(space: Atoms, generators: Sequence[Permutation], *, closed: bool) -> ListedGroup:
+    """The identity and the generators, with all their products if `closed`."""
+    members = list(dict.fromkeys([tuple(range(space.dim)), *(tau.images for tau in generators)]))
+    for images in members if closed else ():
+        for tau in generators:
+            if (product := tuple(images[c] for c in tau.images)) not in members:
+                members.append(product)
+    return ListedGroup(tuple(map(Permutation, members)))

@@ -1,0 +1,153 @@
+"""A plan for each kind of pair, the same in every family.
+
+M′ is fitted to M on observed attributes only. Agreement anywhere else has to be earned: each model
+follows the ties in its own parameters, and whatever freedom is left is drawn at random.
+"""
+
+from collections.abc import Callable, Sequence
+
+from flint import fmpq
+
+from cmm_props.arithmetic import linear
+from cmm_props.arithmetic.rationals import Matrix
+from cmm_props.families.plans import Plan, Ties
+from cmm_props.model.attributes import AttributeSet
+from cmm_props.model.cases import AffineExtrapolation, Extrapolation, Interaction, Pair, Transport
+from cmm_props.model.choices import Choices, Request
+
+from . import roles
+
+
+def _fitted(choices: Choices, request: Request, observed: Sequence[int]) -> tuple[int, ...]:
+    if request.enforce & {"feature-equivalent", "laws-transported"}:
+        return tuple(observed)
+    return tuple(a for a in observed if not choices.part("attribute", a, "fit").one_in(3))
+
+
+def _split(
+    choices: Choices, request: Request, scope: Sequence[int], anchor: int
+) -> tuple[list[int], tuple[int, fmpq] | None]:
+    """For an equivalence: where in `scope` the models are to agree, and a nudge to spoil that."""
+    aim = request.aim
+    if aim == "both-true" or not scope:
+        return list(scope), None
+    if aim == "both-false":
+        return [a for a in scope[2:] if choices.part("attribute", a, "fit").one_in(3)], None
+    if aim not in ("near-miss", "tiny-gap", "anchor-off"):
+        return [a for a in scope if not choices.part("attribute", a, "fit").one_in(3)], None
+    off = anchor if aim == "anchor-off" else choices.pick(scope)
+    if aim == "tiny-gap" or len(scope) == 1 or choices.one_in(4):
+        places = min(choices.pick((30, 3 * request.digits // 4)), request.digits - 10)
+        return list(scope), (off, fmpq(1, 10**places))
+    return [a for a in scope if a != off], None
+
+
+def _ties(vectors: Matrix, order: Sequence[int]) -> Ties:
+    """The linear relations among the vectors, each solved for its last attribute in this order."""
+    order = list(dict.fromkeys(order))
+    found = linear.ties([vectors[a] for a in order])
+    return {order[i]: {order[j]: w for j, w in weights.items()} for i, weights in found.items()}
+
+
+def pair(choices: Choices, request: Request) -> Plan:
+    attributes = roles.attribute_set(
+        choices,
+        request,
+        observed=2 if request.aim == "partial-support" else 0,
+        targets=int(request.aim in ("differs-unobserved", "listed")),
+    )
+    return Plan(Pair, attributes, _fitted(choices, request, attributes.observed))
+
+
+def transport(choices: Choices, request: Request) -> Plan:
+    several = request.aim in ("near-miss", "anchor-off")
+    attributes = roles.attribute_set(choices, request, observed=2 * several, mostly_observed=True)
+    if request.enforce & {"feature-equivalent", "laws-transported"}:
+        return Plan(Transport, attributes, attributes.observed)
+    fitted, nudge = _split(choices, request, attributes.observed, attributes.anchor)
+    return Plan(Transport, attributes, tuple(fitted), nudge=nudge)
+
+
+def extrapolation(choices: Choices, request: Request) -> Plan:
+    attributes = roles.attribute_set(
+        choices,
+        request,
+        observed=2 if request.aim in ("both-true", "tiny-gap") else 0,
+        targets=2 if request.aim == "near-miss" else int(request.aim is not None),
+    )
+    tied, nudge = _split(choices, request, attributes.targets, attributes.anchor)
+    ties = {
+        a: roles.affine_weights(
+            choices.part("attribute", a, "weights"), attributes.observed, roles.WHOLE_WEIGHTS
+        )
+        for a in (tied if attributes.observed and "common-support" in request.enforce else ())
+    }
+    fitted = _fitted(choices, request, attributes.observed)
+    return Plan(Extrapolation, attributes, fitted, ties, ties, nudge=nudge)
+
+
+def affine_extrapolation(choices: Choices, request: Request) -> Plan:
+    aimed = request.aim is not None
+    outside = request.aim == "differs-outside"
+    attributes = roles.attribute_set(
+        choices, request, observed=2 * aimed, targets=int(aimed), others=int(outside)
+    )
+    phi = other_phi = roles.representation(choices.part("phi"), request, attributes)
+    if "shared-phi" not in request.enforce:
+        other_phi = roles.representation(choices.part("other phi"), request, attributes)
+    return on_representation(choices, request, attributes.replace(phi=phi), other_phi)
+
+
+def on_representation(
+    choices: Choices, request: Request, attributes: AttributeSet, other_phi: Matrix
+) -> Plan:
+    """The plan of an affine extrapolation whose attributes and representations are settled."""
+    phi = attributes.phi
+    assert phi is not None
+    fitted, extra = _fitted(choices, request, attributes.observed), {"other_phi": other_phi}
+    if "affine-potentials" not in request.enforce:
+        return Plan(AffineExtrapolation, attributes, fitted, extra=extra)
+    # The premise speaks of A_ex and a₀. A parametric class is affine at every attribute.
+    everywhere = choices.one_in(2) and phi == other_phi and request.aim != "differs-outside"
+    scope = (
+        range(attributes.count) if everywhere else sorted({attributes.anchor, *attributes.extended})
+    )
+    order = [*(a for a in attributes.observed if a in scope), *scope]
+    ties, other_ties = (_ties(linear.lifted(rows), order) for rows in (phi, other_phi))
+    whole = phi if everywhere else None
+    return Plan(AffineExtrapolation, attributes, fitted, ties, other_ties, True, whole, extra=extra)
+
+
+def interaction(choices: Choices, request: Request) -> Plan:
+    family = roles.interaction_family(choices.part("interactions"), request)
+    subsets = tuple(range(1 << family.factors))
+    observed = family.attributes
+    if "all-observed" not in request.enforce:
+        observed = tuple(s for s in subsets if choices.part("attribute", s).one_in(2)) or (0,)
+    attributes = AttributeSet(len(subsets), observed, subsets, observed[0])
+    fitted, extra = _fitted(choices, request, observed), {"interactions": family}
+    if "interaction-form" not in request.enforce:
+        return Plan(Interaction, attributes, fitted, extra=extra)
+    ties = _ties(phi := family.phi, [*observed, *subsets])
+    return Plan(Interaction, attributes, fitted, ties, ties, True, phi, extra=extra)
+
+
+PLANNERS: dict[str, Callable[[Choices, Request], Plan]] = {
+    Pair.kind: pair,
+    Transport.kind: transport,
+    Extrapolation.kind: extrapolation,
+    AffineExtrapolation.kind: affine_extrapolation,
+    Interaction.kind: interaction,
+}
+
+
+def is_listed(choices: Choices, request: Request) -> bool:
+    """Whether a class is to be a list, where a parametric one would do as well."""
+    listed = not choices.one_in(2)
+    return request.aim in ("listed", "bounded") or (listed and request.aim != "parametric")
+
+
+def extra_members(choices: Choices, request: Request) -> int:
+    """How many members a listed class has beside the models of the case."""
+    count = choices.pick((0, 1, 1, 2))
+    return 2 if request.aim == "listed" else count

@@ -1,0 +1,112 @@
+"""Builders of attribute sets, representations φ and interaction families H."""
+
+from collections.abc import Sequence
+
+from flint import fmpq
+
+from cmm_props.arithmetic import linear
+from cmm_props.arithmetic.rationals import ONE, ZERO, Matrix, Vector
+from cmm_props.errors import InputError
+from cmm_props.model.attributes import AttributeSet, InteractionFamily
+from cmm_props.model.choices import Choices, Request
+
+from .tables import table
+
+MAX_DRAWN_FACTORS = 8
+
+COORDINATES = table("0 1 -1 2")
+WHOLE_WEIGHTS = table("0 1 -1 2")
+ANY_WEIGHTS = table("0 1 -1 2 1/2 -1/2 1/3 3/2")
+OUTSIDE_WEIGHTS = table("2 -1 3/2 -1/2")
+INSIDE_WEIGHTS = table("1/2 1/3 2/3 1/4")
+
+_OBSERVED, _TARGET, _NEITHER, _OBSERVED_ONLY = range(4)
+
+
+def attribute_set(
+    choices: Choices,
+    request: Request,
+    *,
+    observed: int = 0,
+    targets: int = 0,
+    others: int = 0,
+    mostly_observed: bool = False,
+) -> AttributeSet:
+    """Roles for the attributes, with at least so many of each where the count allows."""
+    enforce = request.enforce
+    anchored = bool(enforce & {"anchor-observed", "anchor-in-set"})
+    if anchored or "observed-nonempty" in enforce:
+        observed = max(observed, 1)
+    least = max(observed + targets + others, 1)
+    count = request.attributes or least + choices.below(max(5 - least, 2))
+    options = [_OBSERVED, _TARGET, _OBSERVED, _TARGET, _NEITHER]
+    if mostly_observed:
+        options = [_OBSERVED] if anchored and request.attributes else [_OBSERVED] * 3 + [_TARGET]
+    elif "observed-subset" not in enforce:
+        options.append(_OBSERVED_ONLY)
+    roles = [choices.part("attribute", a).pick(options) for a in range(count)]
+    # Where the count is too small for all that is asked, one target outranks a second observed.
+    observed = min(observed, max(count - min(targets, 1), 1))
+    roles[:observed] = [role if role == _OBSERVED_ONLY else _OBSERVED for role in roles[:observed]]
+    last = ([_TARGET] * targets + [_NEITHER] * others)[: count - observed]
+    roles[count - len(last) :] = last
+    seen = tuple(a for a in range(count) if roles[a] in (_OBSERVED, _OBSERVED_ONLY))
+    extended = tuple(a for a in range(count) if roles[a] in (_OBSERVED, _TARGET))
+    anchor = choices.pick(seen if anchored else range(count))
+    return AttributeSet(count, seen, extended, anchor, lax=True)
+
+
+def affine_weights(choices: Choices, over: Sequence[int], options: Vector) -> dict[int, fmpq]:
+    """Weights of sum 1 on at most four of these attributes."""
+    first, *rest = over if len(over) <= 4 else choices.shuffled(over)[:4]
+    weights = dict(zip(rest, choices.picks(options, len(rest)), strict=True))
+    return {a: w for a, w in ({first: ONE - sum(weights.values(), ZERO)} | weights).items() if w}
+
+
+def representation(choices: Choices, request: Request, attributes: AttributeSet) -> Matrix:
+    """φ. With `hull` enforced, each target is an affine combination of observed attributes."""
+    width, observed = choices.pick((1, 2, 3)), attributes.observed
+    rows: list[Vector] = []
+    for a in range(attributes.count):
+        # At the simplest, 0 and then the unit vectors.
+        steps = choices.part("attribute", a).picks(range(len(COORDINATES)), width)
+        rows.append(
+            tuple(
+                COORDINATES[(step + (i == a - 1)) % len(COORDINATES)]
+                for i, step in enumerate(steps)
+            )
+        )
+    aimed = {"negative-weights": OUTSIDE_WEIGHTS, "convex": INSIDE_WEIGHTS}.get(request.aim or "")
+    for a in attributes.targets if observed else ():
+        part = choices.part("attribute", a, "weights")
+        if part.one_in(3) or "hull" in request.enforce:
+            weights = affine_weights(
+                part, observed[:2] if aimed else observed, aimed or ANY_WEIGHTS
+            )
+            rows[a] = linear.combine(list(weights.values()), [rows[b] for b in weights])
+    return tuple(rows)
+
+
+def interaction_family(choices: Choices, request: Request) -> InteractionFamily:
+    least = {"main-effects": 2, "interactions": 3}.get(request.aim or "", 1)
+    factors = request.attributes or choices.pick(range(least, 4))
+    if factors > MAX_DRAWN_FACTORS:
+        raise InputError(
+            f"interaction families are drawn on at most {MAX_DRAWN_FACTORS} factors, not {factors}"
+        )
+    members = set()
+    for s in range(1 << factors):
+        order = s.bit_count()
+        # At the simplest, ∅ and the single factors.
+        kept = choices.part("attribute", s).one_in(3 if order < 3 else 1 << order) != (order < 2)
+        if request.aim == "main-effects":
+            kept = order < 2 and (kept or s < 3)
+        elif request.aim == "interactions":
+            kept = (kept and s != (1 << factors) - 1) or s in (3, 4)
+        if kept:
+            members.add(s)
+    if "contains-empty" in request.enforce or not members:
+        members.add(0)
+    if "downward-closed" in request.enforce:
+        members = {t for t in range(1 << factors) if any(t & s == t for s in members)}
+    return InteractionFamily.of_attributes(factors, members)

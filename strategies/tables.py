@@ -1,0 +1,64 @@
+"""Rationals, vectors and matrices from small tables. Each is valid by construction."""
+
+from collections.abc import Sequence
+
+from flint import fmpq
+
+from cmm_props.arithmetic import linear
+from cmm_props.arithmetic.rationals import ONE, ZERO, Matrix, Vector, normalised, rational
+from cmm_props.model.choices import Choices
+
+
+def table(text: str) -> Vector:
+    return tuple(map(rational, text.split()))
+
+
+REALS = table("0 1 -1 2 -2 1/2 -1/2 3/2 -3/2 1/3 -1/3 2/3 -2/3 1/4 -3/4 5/4")
+SMALL = table("0 1 -1 1/2 -1/2 1/3 -2/3 1/4")
+SCALES = table("1 2 1/2 3/2 2/3 4/3 3/4 5/4")
+SIGNS = table("1 -1")
+POSITIVE_WEIGHTS = (1, 2, 3, 4, 5)
+WEIGHTS = (1, 0, 2, 3)
+
+
+def distribution(choices: Choices, size: int, weights: Sequence[int] = WEIGHTS) -> Vector:
+    """A probability vector."""
+    drawn = choices.picks(weights, size)
+    return normalised(drawn if any(drawn) else (1, *drawn[1:]))
+
+
+def triangular(choices: Choices, dim: int, diagonal: Sequence[fmpq] = SCALES) -> Matrix:
+    """Lower triangular. Entries shrink with the dimension, which keeps it well conditioned."""
+    damping = fmpq(1, (dim + 3) // 4)
+    return tuple(
+        (
+            *[x * damping for x in choices.picks(SMALL, i)],
+            choices.pick(diagonal),
+            *(ZERO,) * (dim - i - 1),
+        )
+        for i in range(dim)
+    )
+
+
+def positive_definite(choices: Choices, dim: int) -> Matrix:
+    factor = linear.to_flint(triangular(choices, dim))
+    return linear.from_flint(factor * factor.transpose())
+
+
+def monomial_matrix(choices: Choices, dim: int, scales: Sequence[fmpq] = (ONE,)) -> Matrix:
+    """A permutation matrix with signs and scales."""
+    entries = tuple(choices.pick(SIGNS) * choices.pick(scales) for _ in range(dim))
+    return choices.shuffled(linear.diagonal(entries))
+
+
+def invertible(choices: Choices, dim: int) -> Matrix:
+    lower, upper = triangular(choices, dim), linear.transpose(triangular(choices, dim, SIGNS))
+    return choices.shuffled(linear.multiply(lower, upper))
+
+
+def orthogonal(choices: Choices, dim: int) -> Matrix:
+    """A Cayley transform (I − S)(I + S)⁻¹ of a skew matrix S, times a signed permutation."""
+    lower = linear.to_flint(triangular(choices, dim, (ZERO,)))
+    skew, one = lower - lower.transpose(), linear.to_flint(linear.identity(dim))
+    rotation = linear.from_flint((one - skew) * (one + skew).inv())
+    return linear.multiply(rotation, monomial_matrix(choices, dim))
