@@ -1,1 +1,35 @@
-"""Property tests for the theory of concept modulation models."""
+"""Property tests for the theory of concept modulation models.
+
+These names are the public interface. They load on first use, so that importing the package is
+instant.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from cmm_props.claims.claim import Claim as Claim
+    from cmm_props.claims.claim import premise as premise
+    from cmm_props.errors import InputError as InputError
+    from cmm_props.families.registry import Family as Family
+    from cmm_props.families.registry import register_family as register_family
+    from cmm_props.search.checking import check as check
+
+_HOMES = {
+    "Claim": "claims.claim",
+    "Family": "families.registry",
+    "InputError": "errors",
+    "check": "search.checking",
+    "premise": "claims.claim",
+    "register_family": "families.registry",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)

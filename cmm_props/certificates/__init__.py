@@ -1,0 +1,1 @@
+"""Witness files, and what checks them. Nothing here has seen the search."""

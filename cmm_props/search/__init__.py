@@ -1,0 +1,1 @@
+"""Drawing cases, evaluating claims on them, and reducing what fails."""

@@ -1,0 +1,87 @@
+"""Results as both fronts show them: one table, and each failing case with its replay command."""
+
+import io
+import shlex
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from cmm_props.certificates.describing import size_text
+from cmm_props.certificates.witness import Witness
+from cmm_props.claims.catalogue import claims
+from cmm_props.errors import InputError
+from cmm_props.model.values import fingerprint
+from cmm_props.search.cells import all_families
+from cmm_props.search.results import Result
+
+FOLDER = Path(".cmm-props")
+
+
+def table(results: Sequence[Result]) -> Table:
+    grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    for heading in ("claim", "family", "status", "grade"):
+        grid.add_column(heading, no_wrap=True)
+    grid.add_column("cases", justify="right", no_wrap=True)
+    grid.add_column("regions, or size of the counterexample", overflow="fold")
+    for result in results:
+        notes = [f"{name} {count}" for name, count in result.regions.items()]
+        if result.acceptance < 0.9:
+            notes.append(f"{result.acceptance:.1%} accepted")
+        status = Text(result.status, "green") if result.ok else Text(f"{result.status} ✗", "red")
+        detail = size_text(result.size) if result.size else ", ".join(notes)
+        detail += f"\nroute: {result.route}" if result.route else ""
+        cells = (result.claim, result.family, status, result.grade, f"{result.cases:,}", detail)
+        grid.add_row(*(Text(cell) if isinstance(cell, str) else cell for cell in cells))
+    return grid
+
+
+def summary(results: Sequence[Result]) -> str:
+    cases = sum(result.cases for result in results)
+    good = sum(result.ok for result in results)
+    return f"{good} of {len(results)} cells as expected, on {cases:,} cases"
+
+
+def as_text(results: Sequence[Result]) -> str:
+    """The table and its summary, in the catalogue's order whatever order the results came in."""
+    rank = {id: i for ids in (claims(), all_families()) for i, id in enumerate(ids)}
+    ordered = sorted(
+        results, key=lambda r: (rank.get(r.claim, len(rank)), r.claim, rank.get(r.family, 0))
+    )
+    console = Console(file=io.StringIO(), width=140, color_system=None)
+    with console.capture() as captured:
+        console.print(table(ordered))
+    lines = [line.rstrip() for line in captured.get().splitlines()]
+    return "\n".join([*lines, "", summary(results)])
+
+
+def save(result: Result, folder: Path = FOLDER) -> Path | None:
+    """Write the result's case as a witness file. None if there is none, or no place for it."""
+    if result.witness is not None:
+        witness = Witness.from_json(result.witness)
+        name = "".join(x if x.isalnum() else "-" for x in f"{result.claim} {result.family}")
+        path = folder / f"{name[:80]}-{fingerprint(witness.case) >> 32:08x}.json"
+        with suppress(OSError, InputError):
+            folder.mkdir(exist_ok=True)
+            witness.save(path)
+            return path
+    return None
+
+
+def explanation(result: Result, saved: Path | None, flags: Sequence[str] = ()) -> str:
+    verdict = "as expected" if result.ok else f"where {result.expected!r} was expected"
+    lines = [f"{result.claim} on {result.family}: {result.status}, {verdict}"]
+    if result.reason and result.status != "refuted":
+        lines.append(result.reason)
+    lines += (result.text or "").splitlines()
+    if saved is not None:
+        lines.append(
+            f"replay: {shlex.join(['cmm-props', 'check', '--replay', str(saved), *flags])}"
+        )
+    elif result.witness is not None:
+        lines.append(f"the case was not saved: {FOLDER} cannot be written")
+    return "\n  ".join(lines)

@@ -1,0 +1,73 @@
+"""A seeded Hypothesis run over a builder, with settings that no profile or environment changes."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeAlias
+
+import hypothesis
+from hypothesis import Phase, Verbosity
+from hypothesis.errors import HypothesisException
+
+from cmm_props import strategies
+from cmm_props.model.cases import Case
+from cmm_props.model.choices import Builder, Infeasible, Recipe, Request
+
+Drawn: TypeAlias = tuple[Case, Recipe]
+
+
+class Enough(BaseException):
+    """Ends a run from inside. Hypothesis would take an `Exception` for a failure to shrink."""
+
+
+class _Failing(Exception):
+    """Raised for a case that Hypothesis should shrink."""
+
+
+class _Escape(BaseException):
+    """Carries an error of the harness or of a user's claim past the shrinker."""
+
+
+def sample(
+    builder: Builder,
+    request: Request,
+    seed: str,
+    attempts: int,
+    visit: Callable[[Drawn | None], bool],
+) -> None:
+    """Call `visit` on each case drawn, or on None for choices that gave none.
+
+    Once it returns True, Hypothesis shrinks that case by further calls.
+    """
+
+    def guarded(step: Callable[..., Any], *arguments: object) -> Any:
+        try:
+            return step(*arguments)
+        except (Infeasible, HypothesisException):
+            raise
+        except Exception as error:
+            raise _Escape from error
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=attempts,
+        phases=(Phase.generate, Phase.shrink),
+        database=None,
+        deadline=None,
+        derandomize=False,
+        print_blob=False,
+        report_multiple_bugs=False,
+        suppress_health_check=(),
+        verbosity=Verbosity.quiet,
+        backend="hypothesis",
+    )
+    @hypothesis.given(strategies.packed(lambda choices: guarded(builder, choices, request)))
+    def run(drawn: Drawn | None) -> None:
+        if guarded(visit, drawn):
+            raise _Failing
+
+    try:
+        with suppress(Enough, _Failing):
+            run()
+    except _Escape as escape:
+        assert escape.__cause__ is not None
+        raise escape.__cause__ from None
