@@ -1,0 +1,20 @@
+"""Turns on the plug-in's profiles and table."""
+
+import os
+
+import pytest
+
+from cmm_props import plugin
+
+pytest_plugins = ["cmm_props.plugin", "pytester"]
+
+plugin.register_profiles()
+
+
+def pytest_configure(config):
+    plugin.use_profile(config, "ci" if "CI" in os.environ else "quick")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and plugin.profile(item.config) == "quick":
+        pytest.skip("slow: run with --cmm-profile ci")

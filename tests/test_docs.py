@@ -1,0 +1,64 @@
+"""The docs' examples run: each page's `python` blocks, and the `$ ` lines of `console` ones."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+FENCE = re.compile(r"^```(python|console)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+PAGES = sorted(
+    str(page.relative_to(ROOT)) for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+)
+
+# A block that defines tests runs them, as pytest would.
+RUN_TESTS = """
+import inspect
+for name, test in list(globals().items()):
+    if name.startswith("test_") and not inspect.signature(test).parameters:
+        test()
+"""
+
+
+def text_of(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def run(command, folder, status=0):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    done = subprocess.run(
+        command,
+        shell=isinstance(command, str),
+        cwd=folder,
+        env=os.environ | {"PATH": path, "PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == status, f"{command}\n{done.stdout}\n{done.stderr}"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", [page for page in PAGES if FENCE.search(text_of(page))])
+def test_examples_run(page, tmp_path):
+    for folder in ("docs", "examples"):
+        if (ROOT / folder).is_dir():
+            shutil.copytree(ROOT / folder, tmp_path / folder)
+    blocks = FENCE.findall(text_of(page))
+    if source := "\n".join(block for language, block in blocks if language == "python"):
+        (tmp_path / "page.py").write_text(source + RUN_TESTS, encoding="utf-8")
+        run([sys.executable, "page.py"], tmp_path)
+    shell = "".join(block for language, block in blocks if language == "console")
+    for line in re.findall(r"^\$ (.*)$", shell, re.MULTILINE):
+        expected = re.search(r"# exits (\d)$", line)
+        run(line, tmp_path, int(expected[1]) if expected else 0)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", text_of(page), flags=re.DOTALL)
+    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", prose)
+    assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []
