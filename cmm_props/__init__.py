@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from cmm_props.claims.claim import Claim as Claim
     from cmm_props.claims.claim import premise as premise
+    from cmm_props.designs.extrapolation import extrapolate as extrapolate
     from cmm_props.errors import InputError as InputError
     from cmm_props.families.registry import Family as Family
     from cmm_props.families.registry import register_family as register_family
@@ -20,6 +21,7 @@ _HOMES = {
     "Family": "families.registry",
     "InputError": "errors",
     "check": "search.checking",
+    "extrapolate": "designs.extrapolation",
     "premise": "claims.claim",
     "register_family": "families.registry",
 }
