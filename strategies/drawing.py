@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from functools import cache
+from itertools import count
 from typing import TypeVar
 
 from hypothesis import reject
@@ -13,10 +14,9 @@ from cmm_props.model.choices import ByteSource, CallbackSource, Choices, Infeasi
 
 T = TypeVar("T")
 
-BLOCK = 512
-"""Bytes drawn for a case, in one draw: Hypothesis would leave later draws zero in early examples.
-
-A case that needs more derives them from these, so that none overruns Hypothesis' buffer.
+BLOCK, SEED = 48, 8
+"""Bytes drawn for a case. Hypothesis is slow for each byte, and leaves later draws zero in early
+examples. So there is one draw: the first choices take a byte each, and its last bytes seed the rest.
 """
 
 _BLOCKS = st.binary(min_size=BLOCK, max_size=BLOCK)
@@ -31,11 +31,13 @@ def load_families() -> None:
 @st.composite
 def packed(draw: st.DrawFn, build: Callable[[Choices], T]) -> tuple[T, Recipe] | None:
     """A value and its recipe, or None if the choices give none. Quick to draw, slow to shrink."""
-    blocks: list[bytes] = []
+    block, refills = draw(_BLOCKS), count()
 
     def refill() -> bytes:
-        blocks.append(hashlib.shake_128(blocks[-1]).digest(BLOCK) if blocks else draw(_BLOCKS))
-        return blocks[-1]
+        index, seed = next(refills), block[-SEED:]
+        if index == 0:
+            return block[:-SEED]
+        return hashlib.shake_128(b"%d" % index + seed).digest(256) if any(seed) else bytes(256)
 
     choices = Choices(ByteSource(refill, draw))
     try:
