@@ -1,6 +1,7 @@
 """A judged case as text: its sizes, its tables, each premise, and what fails."""
 
 from cmm_props.arithmetic.rationals import show
+from cmm_props.certificates.verifying import Verification
 from cmm_props.claims.judging import Judgement
 from cmm_props.model.cases import Case, Transport
 from cmm_props.model.mixings import StochasticMixing
@@ -45,3 +46,8 @@ def describe(judgement: Judgement) -> str:
     if judgement.conclusion is not None:
         lines.append(f"conclusion: {judgement.conclusion}")
     return "\n".join(lines)
+
+
+def report(verification: Verification) -> str:
+    word = "valid" if verification.valid else "not valid"
+    return f"{describe(verification.judgement)}\n\n{word}: {verification.reason}"

@@ -1,0 +1,99 @@
+"""Checking a witness: every premise and the conclusion, recomputed from its models."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cmm_props.arithmetic.verdicts import NUMERIC, Verdict
+from cmm_props.certificates.witness import Witness
+from cmm_props.claims import catalogue
+from cmm_props.claims.claim import Claim
+from cmm_props.claims.judging import AGREES, FAILS, Judgement, certify
+from cmm_props.errors import InputError, unknown
+
+
+@dataclass(frozen=True)
+class Verification:
+    witness: Witness
+    claim: Claim
+    """Without the premises that the witness drops."""
+    judgement: Judgement
+
+    @property
+    def valid(self) -> bool:
+        """Every kept premise is true and the conclusion false, each exactly or by Arb."""
+        return self.judgement.outcome == FAILS and self.judgement.grade != NUMERIC
+
+    @property
+    def reason(self) -> str:
+        judgement = self.judgement
+        if self.valid:
+            return "every kept premise holds, and the conclusion fails"
+        if judgement.outcome == AGREES:
+            return "the conclusion holds"
+        parts = {f"the premise {id}": verdict for id, verdict in judgement.premises.items()}
+        if judgement.conclusion is not None:
+            parts["the conclusion"] = judgement.conclusion
+        for truth, word in ((False, "fails"), (None, "is undecided")):
+            for name, verdict in parts.items():
+                if verdict.truth is truth and (
+                    verdict is not judgement.conclusion or truth is None
+                ):
+                    return f"{name} {word}" + (
+                        f" ({why})" if (why := str(verdict.evidence)) else ""
+                    )
+        return "the failure is not certified"
+
+    def to_json(self) -> dict[str, Any]:
+        witness, judgement = self.witness, self.judgement
+        return {
+            "valid": self.valid,
+            "reason": self.reason,
+            "claim": witness.claim,
+            "dropped": list(self.claim.dropped),
+            "family": witness.family,
+            "grade": judgement.grade if self.valid else None,
+            "size": witness.case.size(),
+            "premises": {id: _json(verdict) for id, verdict in judgement.premises.items()},
+            "conclusion": None if judgement.conclusion is None else _json(judgement.conclusion),
+        }
+
+
+def _json(verdict: Verdict) -> dict[str, Any]:
+    grade = None if verdict.truth is None else verdict.grade
+    return {"holds": verdict.truth, "grade": grade, "evidence": str(verdict.evidence)}
+
+
+def claim_of(witness: Witness, own: Mapping[str, Claim]) -> Claim:
+    """The claim that the witness names, among a user's own and then among ours."""
+    known = catalogue.claims() | {claim.id: claim for claim in own.values()}
+    if witness.claim not in known:
+        error = unknown("claim", witness.claim[:80], known)
+        raise InputError(f"{error} If it is your own, name its file with --load.")
+    claim = known[witness.claim]
+    return claim.without(*(id for id in witness.dropped if id not in claim.dropped))
+
+
+def verification(witness: Witness, own: Mapping[str, Claim] | None = None) -> Verification:
+    claim = claim_of(witness, own or {})
+    try:
+        return Verification(witness, claim, certify(claim, witness.case))
+    except InputError:
+        raise
+    except Exception as error:
+        # A file can join parts that no builder would, such as a finite τ and a law on ℝᵏ.
+        cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+        raise InputError(f"{claim.id} cannot be evaluated on this case ({cause:.200})") from error
+
+
+def verify(
+    path: str | os.PathLike[str], load: Sequence[str | os.PathLike[str]] | str = ()
+) -> Verification:
+    """Check a witness file. `load` names the Python files that define your own claims."""
+    own: dict[str, Claim] = {}
+    for file in [load] if isinstance(load, str | os.PathLike) else load:
+        from cmm_props.claims.loading import load_file
+
+        own |= {claim.id: claim for claim in load_file(os.fspath(file)).values()}
+    return verification(Witness.load(path), own)

@@ -1,0 +1,45 @@
+"""`cmm-props verify`."""
+
+import argparse
+import json
+from functools import partial
+from typing import Any
+
+SUMMARY = "recompute a witness file's premises and conclusion"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_witness_arguments(parser)
+    parser.add_argument("--json", action="store_true")
+
+
+def add_witness_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a witness file")
+    add(
+        "--load",
+        action="append",
+        default=[],
+        metavar="FILE.py",
+        help="run this file, for its claims and families",
+    )
+    add("--timeout", type=int, default=10, metavar="S", help="seconds of processor time (10)")
+
+
+def _verify(file: str, load: list[str]) -> tuple[dict[str, Any], str]:
+    from cmm_props.certificates.describing import report
+    from cmm_props.certificates.verifying import verify
+
+    verification = verify(file, load)
+    return verification.to_json(), report(verification)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from cmm_props.certificates.confinement import OverBudget, confined
+
+    try:
+        result, text = confined(partial(_verify, arguments.file, arguments.load), arguments.timeout)
+    except OverBudget as error:
+        result, text = {"valid": False, "reason": str(error)}, f"not valid: {error}"
+    print(json.dumps(result, indent=2) if arguments.json else text)
+    return int(not result["valid"])
