@@ -87,6 +87,9 @@ def extrapolation(choices: Choices, request: Request) -> Plan:
 
 
 def affine_extrapolation(choices: Choices, request: Request) -> Plan:
+    if request.design is not None:
+        given = request.design(choices.part("design"))
+        return on_representation(choices, request, given, given.phi)
     aimed = request.aim is not None
     outside = request.aim == "differs-outside"
     attributes = roles.attribute_set(
@@ -119,7 +122,8 @@ def on_representation(
 
 
 def interaction(choices: Choices, request: Request) -> Plan:
-    family = roles.interaction_family(choices.part("interactions"), request)
+    part = choices.part("interactions")
+    family = request.design(part) if request.design else roles.interaction_family(part, request)
     subsets = tuple(range(1 << family.factors))
     observed = family.attributes
     if "all-observed" not in request.enforce:

@@ -50,6 +50,17 @@ class AttributeSet(Value):
         return tuple(a for a in self.extended if a not in observed)
 
 
+class LabelledAttributeSet(AttributeSet, kw_only=True):
+    """Attributes that are the conditions of an experiment."""
+
+    labels: tuple[str, ...]
+
+    def validate(self) -> None:
+        if len(self.labels) != self.count:
+            raise InputError(f"there are {len(self.labels)} labels, for {self.count} attributes")
+        super().validate()
+
+
 class InteractionFamily(Value):
     """A non-empty family H of subsets of the factors 0, …, factors − 1.
 

@@ -139,6 +139,8 @@ class Request:
     attributes: int | None = None
     digits: int = 50
     """The evaluator's digits, which bound how near a near miss may be."""
+    design: Callable[[Choices], Any] | None = None
+    """Builds the attribute set with its φ, or the family H, from a user's experiment."""
 
 
 Builder: TypeAlias = Callable[[Choices, Request], Any]
