@@ -4,6 +4,7 @@ Files here import each other by relative names and hold no classes or state, bec
 loaded by path: see `cmm_props/strategies.py`.
 """
 
+from .designs import design_builder as design_builder
 from .drawing import load_families as load_families
 from .drawing import packed as packed
 from .whole_cases import cases, equivalent_pairs, model_classes, models

@@ -7,7 +7,10 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 
 from cmm_props.arithmetic.numeric import DIGITS
 from cmm_props.claims.claim import Claim
+from cmm_props.designs import Answer
+from cmm_props.designs.reading import Conditions
 from cmm_props.search.cells import Cell, select
+from cmm_props.search.design_cells import on_design
 from cmm_props.search.options import EXAMPLES, Options, require_whole
 from cmm_props.search.results import Result, result_of
 from cmm_props.search.shards import Shard, run_shard, shards_of
@@ -71,8 +74,14 @@ def check(
     attributes: int | None = None,
     evaluator: str = "both",
     jobs: int = 1,
+    design: Answer | Conditions | None = None,
 ) -> list[Result]:
-    """Test claims on drawn cases, as `cmm-props check` does. There is a result for each cell."""
+    """Test claims on drawn cases, as `cmm-props check` does. There is a result for each cell.
+
+    With `design`, the attributes are that experiment's conditions.
+    """
     options = Options(examples, seed, digits, dim, attributes, evaluator)
     cells = select(claims, [] if family is None else [family], evaluator=evaluator)
+    if design is not None:
+        cells = on_design(cells, design, options)
     return check_cells(cells, options, jobs)
