@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from cmm_props.families.registry import Family as Family
     from cmm_props.families.registry import register_family as register_family
     from cmm_props.search.checking import check as check
+    from cmm_props.search.refuting import refute as refute
 
 _HOMES = {
     "Claim": "claims.claim",
@@ -23,6 +24,7 @@ _HOMES = {
     "check": "search.checking",
     "extrapolate": "designs.extrapolation",
     "premise": "claims.claim",
+    "refute": "search.refuting",
     "register_family": "families.registry",
 }
 

@@ -102,6 +102,11 @@ class Claim:
             dropped=tuple(sorted({*self.dropped, *ids})),
         )
 
+    def comes_from(self, whole: "Claim") -> bool:
+        """Whether this is `whole`, with at most some premises dropped."""
+        kept = tuple(part for part in whole.kept if part.id not in self.dropped)
+        return (self.kind, self.conclusion, self.kept) == (whole.kind, whole.conclusion, kept)
+
     def edited(self, id: str, **changes: Any) -> "Claim":
         """A new claim that starts from this one."""
         return replace(replace(self, id=id, dropped=(), summary=""), **changes)

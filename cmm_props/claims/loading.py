@@ -1,0 +1,110 @@
+"""Claims from a user's file. This is the only place that runs one, and only when it is named."""
+
+import hashlib
+import os
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+
+from cmm_props.claims import catalogue
+from cmm_props.claims.claim import Claim
+from cmm_props.errors import InputError, unknown
+
+_loaded: dict[str, tuple[bytes, ModuleType]] = {}
+"""By real path: the source that was run, and its module. Unchanged, a file runs only once."""
+
+
+def blamed(error: BaseException) -> InputError | None:
+    """The error as bad input, with its line, if it was raised under a loaded file."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in _loaded]
+    if not frames:
+        return None
+    cause = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    return InputError(f"{frames[-1].filename}, line {frames[-1].lineno}: {cause}{error}")
+
+
+def _module(path: str | os.PathLike[str]) -> ModuleType:
+    name = os.fspath(path)
+    try:
+        real = os.path.realpath(os.path.expanduser(name))
+        if os.path.exists(real) and not os.path.isfile(real):
+            raise InputError(f"cannot load {name}: it is not a file")
+        source = Path(real).read_bytes()
+        code = compile(source, real, "exec", dont_inherit=True)
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot load {name}: {error.strerror}") from None
+    except SyntaxError as error:
+        line = f", line {error.lineno}" if error.lineno else ""
+        raise InputError(f"cannot load {name}{line}: {error.msg}") from None
+    except (ValueError, RecursionError, MemoryError) as error:
+        raise InputError(f"cannot load {name}: it is not Python source ({error})") from None
+    if real in _loaded and _loaded[real][0] == source:
+        return _loaded[real][1]
+    # A name of its own, so that a file called `random.py` replaces no module.
+    module = ModuleType(f"_cmm_props_file_{hashlib.sha256(os.fsencode(real)).hexdigest()[:12]}")
+    module.__file__ = real
+    sys.modules[module.__name__], _loaded[real] = module, (source, module)
+    folder = os.path.dirname(real)
+    sys.path.append(folder)  # it may import its neighbours, which shadow nothing
+    stdout, sys.stdout = sys.stdout, sys.stderr  # what it prints must not spoil --json
+    try:
+        exec(code, vars(module))
+    except BaseException as error:
+        problem = blamed(error)
+        del sys.modules[module.__name__], _loaded[real]
+        if isinstance(error, KeyboardInterrupt):
+            raise
+        raise InputError(f"cannot load {problem or name}") from error
+    finally:
+        sys.stdout = stdout
+        if folder in sys.path:
+            del sys.path[len(sys.path) - 1 - sys.path[::-1].index(folder)]
+    return module
+
+
+def _variables(path: str | os.PathLike[str]) -> dict[str, Claim]:
+    return {name: x for name, x in vars(_module(path)).items() if isinstance(x, Claim)}
+
+
+def load_file(path: str | os.PathLike[str]) -> dict[str, Claim]:
+    """Run a user's file, and return the claims of its own by id. It may register families too.
+
+    A witness names its claim by id, so one id must not stand for two statements.
+    """
+    ours, found = catalogue.claims(), dict[str, Claim]()
+    for claim in sorted(_variables(path).values(), key=lambda claim: len(claim.dropped)):
+        whole = ours.get(claim.id) or found.setdefault(claim.id, claim)
+        if not claim.comes_from(whole):
+            owner = "a claim of cmm-props" if claim.id in ours else "another claim in the file"
+            raise InputError(f"{os.fspath(path)}: the id {claim.id!r} is taken by {owner}")
+    return found
+
+
+def resolve_all(spec: Claim | str) -> list[Claim]:
+    """The claims that an id, `FILE.py:NAME` or `FILE.py` names. NAME is a variable or an id."""
+    if isinstance(spec, Claim):
+        return [spec]
+    if not isinstance(spec, str):
+        raise InputError(f"expected a claim, its id or FILE.py:NAME, not {spec!r:.60}")
+    path, colon, name = (spec, "", "") if spec.endswith(".py") else spec.rpartition(":")
+    if not path:
+        return [catalogue.claim_named(spec)]
+    by_id = load_file(path)
+    known = by_id | _variables(path)
+    if not (known if colon else by_id):
+        raise InputError(f"{path} defines no claim")
+    if colon and name not in known:
+        raise unknown(f"claim in {path}", name, known)
+    return [known[name]] if colon else list(by_id.values())
+
+
+def resolve(spec: Claim | str) -> Claim:
+    """The one claim that an id or `FILE.py:NAME` stands for. A file with one needs no NAME."""
+    claim, *others = resolve_all(spec)
+    if others:
+        ids = ", ".join(one.id for one in (claim, *others))
+        raise InputError(f"{spec} has several claims. Name one as {spec}:NAME, from: {ids}")
+    return claim
