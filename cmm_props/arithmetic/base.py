@@ -60,6 +60,10 @@ class Arithmetic(Memo):
             total = total + x * y
         return total
 
+    def polynomial(self, terms: Polynomial, point: "Point") -> Number:
+        coefficients = self.once(terms, "coefficients", lambda: [self.number(x) for _, x in terms])
+        return self.dot(coefficients, [point.monomial(exponents) for exponents, _ in terms])
+
     def exp(self, x: Number) -> Number:
         return self.function("exp", x)
 
@@ -92,8 +96,10 @@ class Point(Memo):
     """A point of ℝᵏ whose coordinates are numbers of the arithmetic `ar`."""
 
     def __init__(self, ar: Arithmetic, coordinates: Sequence[Number]) -> None:
-        super().__init__()
+        self._memo = {}
         self.ar = ar
+        self.workspace: Any = None
+        """For the arithmetic's own use."""
         self.coordinates = tuple(coordinates)
         self._monomials: dict[Exponents, Number] = {}
 
@@ -117,6 +123,4 @@ class Point(Memo):
 
     def polynomial(self, terms: Polynomial) -> Number:
         """The value of a polynomial here."""
-        ar = self.ar
-        coefficients = ar.once(terms, "coefficients", lambda: [ar.number(x) for _, x in terms])
-        return ar.dot(coefficients, [self.monomial(exponents) for exponents, _ in terms])
+        return self.ar.polynomial(terms, self)

@@ -10,6 +10,7 @@ from flint import fmpq
 from cmm_props.arithmetic import cones, linear
 from cmm_props.arithmetic import statements as s
 from cmm_props.arithmetic.base import Number, Undecidable
+from cmm_props.arithmetic.lazy import LazyMap
 from cmm_props.arithmetic.rationals import Matrix, Vector, rational, show
 from cmm_props.arithmetic.ratios import LogRatio
 from cmm_props.arithmetic.verdicts import (
@@ -45,12 +46,20 @@ def _rationals(rows: Any) -> Matrix:
     return tuple(tuple(map(rational, row)) for row in rows)
 
 
+def _is_plain(left: Any, right: Any) -> bool:
+    """Whether these are equal vectors of rationals."""
+    return bool(left) and {*map(type, left), *map(type, right)} == {fmpq} and left == right
+
+
 def _exactly(truth: bool, reason: Callable[[], str]) -> Verdict:
     return TRUE[EXACT] if truth else Verdict(False, EXACT, Evidence(reason()))
 
 
 class Evaluator:
     """Turns statements into verdicts. One instance serves one case."""
+
+    same_rationals: Verdict | None = None
+    """The verdict on two equal tables of rationals, if it is known without looking at each."""
 
     def __init__(self) -> None:
         self.named: dict[str, Verdict] = {}
@@ -106,6 +115,8 @@ class Evaluator:
         if isinstance(left, tuple | list) and isinstance(right, tuple | list):
             if len(left) != len(right):
                 return _exactly(False, lambda: f"{show(left)} and {show(right)} differ in length")
+            if self.same_rationals is not None and _is_plain(left, right):
+                return self.same_rationals
             return conjunction(map(self.compare, left, right))
         return self.compare_rationals(rational(left), rational(right))
 
@@ -152,11 +163,18 @@ class Evaluator:
         return equivalence([self.decide(part) for part in statement.parts])
 
     def _for_each(self, statement: s.ForEach) -> Verdict:
-        parts = {a: self.decide(part) for a, part in statement.parts.items()}
-        whole = conjunction(parts.values())
+        def part(a: int) -> Verdict:
+            try:
+                return self.decide(statement.parts[a])
+            except (Undecidable, ZeroDivisionError):  # raised while the part was being built
+                return self.decide(s.Deferred(lambda: statement.parts[a]))
+
+        parts = LazyMap(tuple(statement.parts), part)
+        whole = conjunction(map(parts.__getitem__, statement.parts))
+        evidence = whole.evidence
         if not whole.truth:
-            whole = whole.at(attribute=next(a for a, part in parts.items() if part is whole))
-        return Verdict(whole.truth, whole.grade, whole.evidence, parts)
+            evidence = evidence._replace(attribute=next(a for a in parts if parts[a] is whole))
+        return Verdict(whole.truth, whole.grade, evidence, parts)
 
     def _named(self, statement: s.Named) -> Verdict:
         if statement not in self._decided:

@@ -1,15 +1,18 @@
 """Exact arithmetic: FLINT's rationals, and symbolic numbers at a generic point."""
 
 from collections.abc import Sequence
+from operator import mul
 
 from flint import fmpq, fmpq_mpoly
 
 from cmm_props.arithmetic import polynomials
 from cmm_props.arithmetic.base import Arithmetic, Number, Point, Undecidable
+from cmm_props.arithmetic.polynomials import Monomials, Polynomial
 from cmm_props.arithmetic.rationals import ONE, ZERO, Vector, rational, show
 from cmm_props.arithmetic.symbolic import Logs, Symbolic
 
 SYMBOLS = 128
+ORIGIN = (0,) * SYMBOLS
 
 _INVERSES = {"sinh": "asinh", "asinh": "sinh"}
 _AT_ZERO = {"sinh": ZERO, "asinh": ZERO, "sqrt": ZERO, "exp": ONE, "cosh": ONE, "erfc": ONE}
@@ -19,6 +22,7 @@ class ExactArithmetic(Arithmetic):
     def __init__(self) -> None:
         super().__init__()
         self.ring = polynomials.ring(SYMBOLS)
+        self._zero = self.ring.constant(0)
         self._varying: list[bool] = []  # for each symbol in use
         self._atoms: dict[int, tuple[str, Number]] = {}  # symbol: function and argument
         self._known: dict[tuple[str, str], Symbolic] = {}
@@ -32,14 +36,28 @@ class ExactArithmetic(Arithmetic):
 
     def dot(self, left: Sequence[Number], right: Sequence[Number]) -> Number:
         # Most sums are rationals times polynomials, which FLINT adds without a wrapper each.
-        plain = self.ring.constant(0)
+        plain = self._zero
         rest: Number = None
         for x, y in zip(left, right, strict=True):
             if type(x) is fmpq and type(y) is Symbolic and y.bottom is None and not y.logs:
-                plain += y.top * x
+                plain = plain + y.top * x
             else:
                 rest = x * y if rest is None else rest + x * y
         return Symbolic(self, plain) if rest is None else Symbolic(self, plain) + rest
+
+    def polynomial(self, terms: Polynomial, point: Point) -> Number:
+        if point.workspace is None:
+            plain = all(
+                type(x) is Symbolic and x.bottom is None and not x.logs for x in point.coordinates
+            )
+            tops = [x.top for x in point.coordinates] if plain else None
+            point.workspace = tops and Monomials(tops, self.ring.constant(1), mul)
+        if (monomials := point.workspace) is None:
+            return super().polynomial(terms, point)
+        total = self._zero
+        for exponents, coefficient in terms:
+            total = total + monomials[exponents] * coefficient
+        return Symbolic(self, total)
 
     def log_two_pi(self) -> Number:
         return self._logs(((ONE, "2π"),))
@@ -49,6 +67,8 @@ class ExactArithmetic(Arithmetic):
         return self._logs(((ONE, f"Z{show(max(coefficients, mirrored))}"),))
 
     def function(self, name: str, x: Number) -> Number:
+        if name == "log" and type(x) is fmpq and x:
+            return self._logs(((ONE, x),))
         x = x.folded() if type(x) is Symbolic else Symbolic(self, self.ring.constant(rational(x)))
         value = x.rational()
         if name == "log":
@@ -79,8 +99,14 @@ class ExactArithmetic(Arithmetic):
         """Whether a polynomial holds a symbol that changes from point to point."""
         if type(part) is not fmpq_mpoly or part.is_constant():
             return False
-        degrees = part.degrees() if self._atoms else [1] * len(self._varying)
+        if not self._atoms:
+            return True
+        degrees = part.degrees()
         return any(n > 0 and varying for n, varying in zip(degrees, self._varying, strict=False))
+
+    def is_plain(self) -> bool:
+        """Whether every symbol so far is a coordinate."""
+        return not self._atoms
 
     def has_atoms(self, part: object) -> bool:
         if not self._atoms or type(part) is not fmpq_mpoly:
@@ -95,4 +121,4 @@ class ExactArithmetic(Arithmetic):
         return Symbolic(self, self.ring.gen(len(self._varying) - 1))
 
     def _logs(self, logs: Logs) -> Symbolic:
-        return Symbolic(self, self.ring.constant(0), None, logs)
+        return Symbolic(self, self._zero, None, logs)

@@ -4,6 +4,9 @@ FLINT aborts the process on a bad size, so shapes are checked before each call.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+from operator import mul
 from typing import TypeAlias
 
 from flint import fmpq, fmpq_mat
@@ -23,13 +26,15 @@ def shape(rows: Sequence[Sequence[object]], name: str = "matrix") -> tuple[int, 
 
 
 def to_flint(rows: Rows) -> fmpq_mat:
-    return fmpq_mat(*shape(rows), [entry for row in rows for entry in row])
+    height, width = shape(rows)
+    return fmpq_mat(height, width, [*chain(*rows)])
 
 
 def from_flint(matrix: fmpq_mat) -> Matrix:
     return tuple(map(tuple, matrix.tolist()))
 
 
+@lru_cache(maxsize=128)
 def identity(size: int) -> Matrix:
     return diagonal((ONE,) * size)
 
@@ -44,7 +49,10 @@ def transpose(rows: Rows) -> Matrix:
 
 
 def dot(left: Sequence[fmpq], right: Sequence[fmpq]) -> fmpq:
-    return sum([x * y for x, y in zip(left, right, strict=True)], ZERO)
+    if len(left) != len(right):
+        raise ValueError(f"vectors of lengths {len(left)} and {len(right)} have no product")
+    total: fmpq = sum(map(mul, left, right), ZERO)
+    return total
 
 
 def add(left: Vector, right: Vector) -> Vector:

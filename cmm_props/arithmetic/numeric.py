@@ -31,8 +31,20 @@ def _tolerances(ar_context: Number, bits: int) -> tuple[Number, fmpq]:
     return ar_context.ldexp(1, -bits), fmpq(1, 1 << bits)
 
 
+class _Shown:
+    """A number that prints to 20 digits. Printing is slow, and most evidence is never read."""
+
+    def __init__(self, value: Number) -> None:
+        self.value = value
+
+    def __repr__(self) -> str:
+        return str(self.value.context.nstr(self.value, 20))
+
+
 class NumericEvaluator(Evaluator):
     """Agreement is to `digits` digits at `points` points. A difference must survive a doubling."""
+
+    same_rationals = TRUE[NUMERIC]
 
     def __init__(self, digits: int = DIGITS, points: int = POINTS) -> None:
         super().__init__()
@@ -56,13 +68,16 @@ class NumericEvaluator(Evaluator):
         return Verdict(False, NUMERIC, evidence)
 
     def compare_numbers(self, left: Number, right: Number) -> Verdict:
-        left, right = self._lifted(left), self._lifted(right)
+        if type(left) is not type(right):
+            left, right = self._lifted(left), self._lifted(right)
+        if left._mpf_ == right._mpf_ and left._mpf_[1]:  # NaN and infinity have no mantissa
+            return TRUE[NUMERIC]
         gap = abs(left - right)
         if gap < self._tolerance:
             return TRUE[NUMERIC]
         self._note(gap)
-        shown = [self._ar.context.nstr(side, 20) for side in (left, right)]
-        return Verdict(False, NUMERIC, Evidence(left=shown[0], right=shown[1], residual=float(gap)))
+        evidence = Evidence(left=_Shown(left), right=_Shown(right), residual=float(gap))
+        return Verdict(False, NUMERIC, evidence)
 
     def sign_of_number(self, value: Number) -> Verdict:
         if abs(value) < self._tolerance:
@@ -106,9 +121,10 @@ class NumericEvaluator(Evaluator):
         def verdicts() -> Iterator[Verdict]:
             yield TRUE[NUMERIC]
             for index in range(start, self.points):
-                verdict = self._settled(lambda i=index: judge(self._probe(dim, i)))  # type: ignore[misc]
-                where = probe(dim, index + self._depth * self.points)
-                yield verdict if verdict.truth else verdict.at(point=where)
+                verdict = self._settled(lambda: judge(self._probe(dim, index)))  # noqa: B023
+                if not verdict.truth:
+                    verdict = verdict.at(point=probe(dim, index + self._depth * self.points))
+                yield verdict
 
         self._depth += 1
         try:
@@ -129,10 +145,12 @@ class NumericEvaluator(Evaluator):
                 self._ar, self._gaps = self._levels[level], gaps
                 verdict = judge()
                 covered = self._ar.bits - self._needed_bits >= 2 * self._ar.magnitude
+                if covered and not gaps:
+                    return verdict
                 stable = len(gaps) == len(before) and all(
                     abs(new - old) * 1024 < new for new, old in zip(gaps, before, strict=True)
                 )
-                if covered and (stable or not gaps):
+                if covered and stable:
                     return verdict
                 before = gaps
             return undecided(f"still unclear at {self._ar.bits} bits")

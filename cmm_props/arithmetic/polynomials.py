@@ -1,7 +1,8 @@
 """Polynomials as data: sorted (exponents, coefficient) pairs."""
 
-from collections.abc import Sequence
-from typing import TypeAlias
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -12,6 +13,31 @@ Exponents: TypeAlias = tuple[int, ...]
 Polynomial: TypeAlias = tuple[tuple[Exponents, fmpq], ...]
 
 MAX_DEGREE = 12
+
+
+class Monomials(dict[Exponents, Any]):
+    """The monomials of some coordinates, each computed once, from a smaller one."""
+
+    def __init__(self, coordinates: Sequence[Any], one: Any, times: Callable[[Any, Any], Any]):
+        super().__init__({(0,) * len(coordinates): one})
+        self.update(zip(_axes(len(coordinates)), coordinates, strict=True))
+        self._times = times
+
+    def __missing__(self, exponents: Exponents) -> Any:
+        smaller, axis = _factors(exponents)
+        value = self[exponents] = self._times(self[smaller], self[axis])
+        return value
+
+
+@cache
+def _axes(dim: int) -> list[Exponents]:
+    return [monomial(dim, i) for i in range(dim)]
+
+
+@lru_cache(maxsize=4096)
+def _factors(exponents: Exponents) -> tuple[Exponents, Exponents]:
+    i = next(i for i, n in enumerate(exponents) if n)
+    return (*exponents[:i], exponents[i] - 1, *exponents[i + 1 :]), _axes(len(exponents))[i]
 
 
 def ring(dim: int) -> fmpq_mpoly_ctx:
@@ -55,7 +81,7 @@ def without_constant(terms: Polynomial) -> Polynomial:
 def affine(matrix: Matrix, shift: Vector) -> tuple[Polynomial, ...]:
     """The components of c ↦ matrix·c + shift."""
     dim = len(matrix[0])
-    powers = [monomial(dim), *(monomial(dim, i) for i in reversed(range(dim)))]
+    powers = [(0,) * dim, *reversed(_axes(dim))]
     return tuple(
         tuple(term for term in zip(powers, (offset, *reversed(row)), strict=True) if term[1])
         for row, offset in zip(matrix, shift, strict=True)

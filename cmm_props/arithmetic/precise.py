@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import mul
 from typing import Any
 
 import mpmath
-from flint import fmpq
+from flint import fmpq, fmpq_poly
+from mpmath import libmp
 
 from cmm_props.arithmetic import integrals
-from cmm_props.arithmetic.base import Arithmetic, Number, Undecidable
+from cmm_props.arithmetic.base import Arithmetic, Number, Point, Undecidable
+from cmm_props.arithmetic.polynomials import Exponents, Monomials, Polynomial
 from cmm_props.arithmetic.rationals import Vector
 
 MAX_ARGUMENT_BITS = 40
+FIXED_RANGE = 16
+"""Polynomials are summed in fixed point where each coordinate is within this many bits of 1."""
+_NEAREST = libmp.round_nearest
 
 
 @lru_cache(maxsize=32)
@@ -32,7 +38,33 @@ class PreciseArithmetic(Arithmetic):
     def number(self, value: fmpq) -> Number:
         top, bottom = int(value.p), int(value.q)
         self.magnitude = max(self.magnitude, top.bit_length() - bottom.bit_length())
-        return self.context.mpf(top) if bottom == 1 else self.context.fdiv(top, bottom)
+        return self.context.make_mpf(libmp.from_rational(top, bottom, self.bits, _NEAREST))
+
+    def polynomial(self, terms: Polynomial, point: Point) -> Number:
+        """Summed on mantissas and rounded once, as `fdot` does, but several times as fast."""
+        shift = self.bits + 2 * FIXED_RANGE
+        if point.workspace is None:
+            point.workspace = self._fixed(point, shift)
+        if not point.workspace:
+            return super().polynomial(terms, point)
+        powers, tops, bottom = self.once(terms, "whole", lambda: self._whole(terms))
+        total = sum(map(mul, tops, map(point.workspace.__getitem__, powers))) // bottom
+        return self.context.make_mpf(libmp.from_man_exp(total, -shift, self.bits, _NEAREST))
+
+    def _fixed(self, point: Point, shift: int) -> Monomials | bool:
+        """The monomials times 2^shift, or False for coordinates that are not of ordinary size."""
+        raw = [getattr(x, "_mpf_", libmp.fzero) for x in point.coordinates]
+        if not all(man and abs(exp + bits) < FIXED_RANGE for _, man, exp, bits in raw):
+            return False
+        fixed = [int(libmp.to_fixed(x, shift)) for x in raw]
+        return Monomials(fixed, 1 << shift, lambda x, y: x * y >> shift)
+
+    def _whole(self, terms: Polynomial) -> tuple[list[Exponents], list[int], int]:
+        """The exponents, and the coefficients over a common denominator."""
+        scaled = fmpq_poly([x for _, x in terms])  # none is zero, so none is dropped
+        whole, bottom = scaled.numer(), int(scaled.denom())
+        self.magnitude = max(self.magnitude, whole.height_bits() - bottom.bit_length())
+        return [power for power, _ in terms], list(map(int, whole.coeffs())), bottom
 
     def dot(self, left: Sequence[Number], right: Sequence[Number]) -> Number:
         return self.context.fdot(left, right)

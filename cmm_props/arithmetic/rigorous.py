@@ -9,7 +9,7 @@ from cmm_props.arithmetic import statements as s
 from cmm_props.arithmetic.ball import BallArithmetic
 from cmm_props.arithmetic.base import Number, Point, Undecidable
 from cmm_props.arithmetic.evaluator import POINTS, Evaluator, probe, size_of
-from cmm_props.arithmetic.exact import ExactArithmetic
+from cmm_props.arithmetic.exact import ORIGIN, ExactArithmetic
 from cmm_props.arithmetic.rationals import rational
 from cmm_props.arithmetic.symbolic import Symbolic
 from cmm_props.arithmetic.verdicts import (
@@ -23,9 +23,12 @@ from cmm_props.arithmetic.verdicts import (
 )
 
 BALL_BITS = (128, 512, 2048)
+_QUANTIFIERS = (s.AlmostEverywhere, s.Constant, s.Computed)
 
 
 class _Rigorous(Evaluator):
+    same_rationals = TRUE[EXACT]
+
     def compare_rationals(self, left: fmpq, right: fmpq) -> Verdict:
         if left == right:
             return TRUE[EXACT]
@@ -49,9 +52,12 @@ class ExactEvaluator(_Rigorous):
         return type(value) is Symbolic
 
     def compare_numbers(self, left: Number, right: Number) -> Verdict:
-        left, right = (x if type(x) is Symbolic else rational(x) for x in (left, right))
+        if type(left) is not Symbolic or type(right) is not Symbolic:
+            left, right = (x if type(x) is Symbolic else rational(x) for x in (left, right))
         difference = left - right
-        return self._verdict(difference.is_zero(), difference, Evidence(left=left, right=right))
+        if truth := difference.is_zero():
+            return TRUE[EXACT]
+        return self._verdict(truth, difference, Evidence(left=left, right=right))
 
     def sign_of_number(self, value: Number) -> Verdict:
         if (plain := value.rational()) is None:
@@ -87,13 +93,12 @@ class ExactEvaluator(_Rigorous):
             return undecided("exact arithmetic cannot compare these transcendental values")
         if truth:
             return TRUE[EXACT]
-        verdict = Verdict(False, EXACT, evidence)
         top = difference.top
         if difference.bottom is not None or top.is_constant():
-            return verdict
+            return Verdict(False, EXACT, evidence)
         # The size of a polynomial difference is that of its largest coefficient but the constant.
-        varying = top.coeffs() if any(top.monomial(len(top) - 1)) else top.coeffs()[:-1]
-        return verdict.at(residual=size_of(max(map(abs, varying))))
+        varying = top.coeffs()[:-1] if top[ORIGIN] else top.coeffs()
+        return Verdict(False, EXACT, evidence._replace(residual=size_of(max(map(abs, varying)))))
 
     def _generically(self, dim: int, judge: Callable[[Point], Verdict]) -> Verdict:
         key = (dim, self._depth)
@@ -165,9 +170,8 @@ class CertifyingEvaluator(ExactEvaluator):
     """Exact wherever that decides, and balls of rising precision elsewhere."""
 
     def decide(self, statement: s.Statement) -> Verdict:
-        verdict = super().decide(statement)
-        quantifiers = s.AlmostEverywhere | s.Constant | s.Computed
-        if verdict.truth is not None or self._depth or not isinstance(statement, quantifiers):
+        verdict = Evaluator.decide(self, statement)
+        if verdict.truth is not None or self._depth or not isinstance(statement, _QUANTIFIERS):
             return verdict
         for bits in BALL_BITS:
             with ctx.workprec(bits):

@@ -4,12 +4,13 @@ A statement is a tree that an evaluator decides later. Code that builds one neve
 number, so the same code serves every arithmetic, a solver's terms included.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from types import CellType, FunctionType
 from typing import Any, Literal, Protocol, TypeVar
 
 from cmm_props.arithmetic.base import Arithmetic, Number
+from cmm_props.arithmetic.lazy import LazyMap
 from cmm_props.arithmetic.ratios import LogRatio
 from cmm_props.errors import InputError
 
@@ -76,7 +77,7 @@ class Iff(Statement):
 
 @dataclass(slots=True, eq=False)
 class ForEach(Statement):
-    parts: dict[int, Statement]
+    parts: Mapping[int, Statement]
 
 
 @dataclass(slots=True, eq=False)
@@ -198,8 +199,8 @@ def iff(*parts: Statement) -> Statement:
 
 
 def for_each(attributes: Iterable[int], body: Callable[[int], Statement]) -> Statement:
-    """`body(a)` holds for every attribute. The verdict keeps one part for each."""
-    return ForEach({a: checked(body(a)) for a in attributes})
+    """`body(a)` holds for every attribute. The verdict has a part for each, decided on demand."""
+    return ForEach(LazyMap(tuple(attributes), _bound(body)))
 
 
 def named(name: str, part: Statement) -> Statement:

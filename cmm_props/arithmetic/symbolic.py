@@ -89,6 +89,9 @@ class Symbolic:
         return Symbolic(self.ar, -self.top, self.bottom, logs)
 
     def __sub__(self, other: Any) -> "Symbolic":
+        if type(other) is Symbolic and self.bottom is None and other.bottom is None:
+            logs = self.logs + tuple([(-weight, base) for weight, base in other.logs])
+            return Symbolic(self.ar, self.top - other.top, None, logs)
         return self.__add__(-other)
 
     def __rsub__(self, other: Any) -> "Symbolic":
@@ -148,10 +151,13 @@ class Symbolic:
 
     def is_zero(self) -> bool | None:
         """Whether it is zero at every point, or None if that cannot be told."""
+        if not self.top.is_constant() and self.ar.is_plain():
+            return False  # logarithms cannot cancel a rational function that varies
         logs = _collected(self.logs)
         if self.top.is_zero() and not logs:
             return True
-        if self.is_constant() is False:
+        constant = self.top.is_zero() and not any(type(base) is fmpq_mpoly for _, base in logs)
+        if not constant and self.is_constant() is False:
             return False
         if any(isinstance(base, str) for _, base in logs):
             return None

@@ -1,8 +1,8 @@
 """Verdicts: true, false or undecided, with a grade and evidence."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from cmm_props.arithmetic.rationals import show
 
@@ -15,8 +15,7 @@ def weakest(grades: Iterable[str]) -> str:
     return max(grades, key=GRADES.index, default=EXACT)
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
+class Evidence(NamedTuple):
     """Where a statement failed, and by how much."""
 
     reason: str = ""
@@ -41,11 +40,16 @@ class Evidence:
         return ": ".join(filter(None, [", ".join(place), *what]))
 
 
-@dataclass(frozen=True, slots=True)
+NO_EVIDENCE = Evidence()
+
+
+@dataclass(slots=True)
 class Verdict:
+    """Never changed once made. It is not frozen only because frozen classes are slow to build."""
+
     truth: bool | None
     grade: str = EXACT
-    evidence: Evidence = Evidence()
+    evidence: Evidence = NO_EVIDENCE
     parts: Mapping[int, "Verdict"] = field(default_factory=dict)
     """For `for_each`, the verdict at each attribute."""
 
@@ -60,7 +64,7 @@ class Verdict:
 
     def at(self, **where: Any) -> "Verdict":
         """The same verdict, with more of the evidence filled in."""
-        return Verdict(self.truth, self.grade, replace(self.evidence, **where), self.parts)
+        return Verdict(self.truth, self.grade, self.evidence._replace(**where), self.parts)
 
 
 TRUE = {grade: Verdict(True, grade) for grade in GRADES}
@@ -107,7 +111,7 @@ def equivalence(verdicts: list[Verdict]) -> Verdict:
     if true and false:
         side = true[0].evidence.names[0] if true[0].evidence.names else "the other side"
         evidence = false[0].evidence
-        evidence = replace(evidence, names=(f"{side} holds but this fails", *evidence.names))
+        evidence = evidence._replace(names=(f"{side} holds but this fails", *evidence.names))
         return Verdict(False, weakest([true[0].grade, false[0].grade]), evidence)
     for verdict in verdicts:
         if verdict.truth is None:

@@ -57,6 +57,8 @@ class ByteSource(Source):
         self._bytes: list[int] = []
 
     def choose(self, label: Label, position: int, options: int) -> int:
+        if options <= 256 and self._bytes:
+            return self._bytes.pop() * options >> 8
         value, span = 0, 1
         while span < options:
             if not self._bytes:
@@ -108,7 +110,8 @@ class Choices:
         return options[self.below(len(options))]
 
     def picks(self, options: Sequence[T], count: int) -> tuple[T, ...]:
-        return tuple([options[self.below(len(options))] for _ in range(count)])
+        below, size = self.below, len(options)
+        return tuple([options[below(size)] for _ in range(count)])
 
     def one_in(self, options: int) -> bool:
         """True once in so many times, and False at the simplest."""

@@ -1,9 +1,11 @@
 """Gaussian laws."""
 
 from functools import cache, cached_property
+from itertools import chain
 from typing import Self
 
 import numpy as np
+from flint import fmpq_mat
 
 from cmm_props.arithmetic import linear, polynomials
 from cmm_props.arithmetic.base import Arithmetic, Number
@@ -14,6 +16,8 @@ from cmm_props.arithmetic.statements import Statement, equal
 from cmm_props.errors import InputError
 from cmm_props.model.laws import Law
 from cmm_props.model.transitions import Diffeomorphism, Transition
+
+_MINUS_HALF = -HALF
 
 
 @cache
@@ -54,8 +58,12 @@ class Gaussian(Law):
         return len(self.mean)
 
     @cached_property
+    def _covariance(self) -> fmpq_mat:
+        return linear.to_flint(self.covariance)
+
+    @cached_property
     def precision(self) -> Matrix:
-        return linear.inverse(self.covariance)
+        return linear.from_flint(self._covariance.inv())
 
     @cached_property
     def tilt(self) -> Vector:
@@ -65,29 +73,38 @@ class Gaussian(Law):
     @cached_property
     def exponent(self) -> Polynomial:
         tilt, precision = self.tilt, self.precision
-        terms = [
-            (power, tilt[i] if j is None else -precision[i][j] / (2 if i == j else 1))
-            for power, i, j in _quadratic_monomials(self.dim)
-        ]
-        return tuple([term for term in terms if term[1]])
+        return tuple(
+            [
+                (power, x if j is None else x * _MINUS_HALF if i == j else -x)
+                for power, i, j in _quadratic_monomials(len(tilt))
+                if (x := tilt[i] if j is None else precision[i][j])
+            ]
+        )
 
     def log_normaliser(self, ar: Arithmetic) -> Number:
         """(meanᵀ·precision·mean + log det(2π·covariance)) / 2."""
         square = ar.number(linear.dot(self.mean, self.tilt))
-        log_det = ar.log(ar.number(linear.determinant(self.covariance)))
-        return (square + log_det + ar.log_two_pi() * self.dim) * ar.number(HALF)
+        log_det = ar.log(ar.number(self._covariance.det()))
+        return (log_det + ar.log_two_pi() * self.dim + square) * ar.number(HALF)
 
     def moments_under(self, matrix: Matrix, shift: Vector) -> tuple[Vector, Matrix]:
         """The mean and covariance of matrix·C + shift."""
-        covariance = linear.multiply(matrix, self.covariance, linear.transpose(matrix))
-        return linear.add(linear.apply(matrix, self.mean), shift), covariance
+        # One case asks for the same image several times.
+        last = self.__dict__.get("_last")
+        if last is None or last[0] is not matrix or last[1] is not shift:
+            factor = linear.to_flint(matrix)
+            covariance = linear.from_flint(factor * self._covariance * factor.transpose())
+            mean = linear.add(linear.apply(matrix, self.mean), shift)
+            last = self.__dict__["_last"] = (matrix, shift, (mean, covariance))
+        moments: tuple[Vector, Matrix] = last[2]
+        return moments
 
     def is_image(self, source: Law, tau: Transition) -> Statement:
         affine = tau.as_affine() if isinstance(tau, Diffeomorphism) else None
         if affine is None or not isinstance(source, Gaussian):
             return super().is_image(source, tau)
-        pushed = source.moments_under(affine.matrix, affine.shift)
-        return equal((self.mean, self.covariance), pushed)
+        mean, covariance = source.moments_under(affine.matrix, affine.shift)
+        return equal((*self.mean, *chain(*self.covariance)), (*mean, *chain(*covariance)))
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         factor = np.linalg.cholesky(floats(self.covariance))

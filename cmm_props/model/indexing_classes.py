@@ -7,7 +7,7 @@ from cmm_props.arithmetic import linear
 from cmm_props.arithmetic.base import Undecidable
 from cmm_props.arithmetic.rationals import Matrix
 from cmm_props.arithmetic.rigorous import is_true
-from cmm_props.arithmetic.statements import Statement, all_of, any_of, deferred, fact
+from cmm_props.arithmetic.statements import Statement, any_of, deferred, fact, for_each
 from cmm_props.errors import InputError
 from cmm_props.model.modulations import Indexing, Modulation
 from cmm_props.model.transitions import Transition
@@ -70,7 +70,7 @@ def transports(
     attributes: Iterable[int],
 ) -> Statement:
     law = modulation.law
-    return all_of(law(indexing[a]).is_image(law(other[a]), tau) for a in attributes)
+    return for_each(attributes, lambda a: law(indexing[a]).is_image(law(other[a]), tau))
 
 
 class ListedIndexings(IndexingClass):

@@ -110,7 +110,7 @@ class Diffeomorphism(Transition):
     def __call__(self, c: ArrayLike) -> Array: ...
     def __call__(self, c: Any) -> Any:
         if isinstance(c, Point):
-            return self._path(c)[-1]
+            return self._path(c)[-1] if self.layers else c
         ar, point = batch(c, self.dim)
         return ar.gather(self(point))
 
@@ -121,7 +121,7 @@ class Diffeomorphism(Transition):
             return ar.gather(self.log_abs_det(point))
 
         def total() -> Number:
-            steps = zip(self.layers, self._path(c), strict=False)
+            steps = zip(self.layers, (c, *self._path(c)), strict=False)
             terms = [layer.log_abs_det(point) for layer, point in steps]
             return sum(terms[1:], terms[0]) if terms else c.ar.number(ZERO)
 
@@ -135,13 +135,15 @@ class Diffeomorphism(Transition):
         return ar.gather(self.jacobian(point))
 
     def _path(self, c: Point) -> Sequence[Point]:
+        """The image of c after each layer."""
+
         def images() -> list[Point]:
             points = [c]
             for layer in self.layers:
                 points.append(Point(c.ar, layer.apply(points[-1])))
             return points[1:]
 
-        return [c, *c.once(self, "path", images)]
+        return c.once(self, "path", images)
 
     def __matmul__(self, earlier: Self) -> Self:
         if self.dim != earlier.dim:

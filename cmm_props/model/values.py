@@ -1,10 +1,11 @@
 """The base of all models: frozen data that compares, hashes, pickles and converts to JSON."""
 
 import dataclasses
-import hashlib
+import marshal
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
+from hashlib import blake2b
 from numbers import Integral
 from typing import Any, Self, Union, dataclass_transform, get_args, get_origin, get_type_hints
 
@@ -211,6 +212,24 @@ def leaves(field: object) -> list[Any]:
 
 def fingerprint(value: Value) -> int:
     """64 bits that tell values apart, the same in every process."""
-    parts = [(int(x.p), int(x.q)) if type(x) is fmpq else x for x in leaves(value)]
-    text = " ".join([f"{x[0]:x}/{x[1]:x}" if type(x) is tuple else str(x) for x in parts])
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "big")
+    digests: dict[int, bytes] = {}  # a class holds the same laws as its models
+
+    def visit(items: Iterable[Any], parts: list[object]) -> None:
+        for item in items:
+            kind = type(item)
+            if kind is fmpq:
+                parts += (int(item.p), int(item.q))
+            elif kind is tuple:
+                parts.append(None)
+                visit(item, parts)
+            elif isinstance(item, Value):
+                if id(item) not in digests:
+                    inner: list[object] = [kind.__name__]
+                    visit([getattr(item, name) for name, _ in _converters(kind)], inner)
+                    digests[id(item)] = blake2b(marshal.dumps(inner, 2), digest_size=8).digest()
+                parts.append(digests[id(item)])
+            else:
+                parts.append(item)
+
+    visit((value,), [])
+    return int.from_bytes(digests[id(value)], "big")
