@@ -40,6 +40,7 @@ def _factors(exponents: Exponents) -> tuple[Exponents, Exponents]:
     return (*exponents[:i], exponents[i] - 1, *exponents[i + 1 :]), _axes(len(exponents))[i]
 
 
+@cache
 def ring(dim: int) -> fmpq_mpoly_ctx:
     return fmpq_mpoly_ctx.get(("c", dim), "lex")
 

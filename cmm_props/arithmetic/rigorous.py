@@ -10,7 +10,7 @@ from cmm_props.arithmetic.ball import BallArithmetic
 from cmm_props.arithmetic.base import Number, Point, Undecidable
 from cmm_props.arithmetic.evaluator import POINTS, Evaluator, probe, size_of
 from cmm_props.arithmetic.exact import ORIGIN, ExactArithmetic
-from cmm_props.arithmetic.rationals import rational
+from cmm_props.arithmetic.rationals import ZERO, rational
 from cmm_props.arithmetic.symbolic import Symbolic
 from cmm_props.arithmetic.verdicts import (
     CERTIFIED,
@@ -97,8 +97,11 @@ class ExactEvaluator(_Rigorous):
         if difference.bottom is not None or top.is_constant():
             return Verdict(False, EXACT, evidence)
         # The size of a polynomial difference is that of its largest coefficient but the constant.
-        varying = top.coeffs()[:-1] if top[ORIGIN] else top.coeffs()
-        return Verdict(False, EXACT, evidence._replace(residual=size_of(max(map(abs, varying)))))
+        *sizes, last = map(abs, top.coeffs())
+        size = max(sizes, default=ZERO)
+        if last > size and not top[ORIGIN]:
+            size = last
+        return Verdict(False, EXACT, evidence._replace(residual=size_of(size)))
 
     def _generically(self, dim: int, judge: Callable[[Point], Verdict]) -> Verdict:
         key = (dim, self._depth)

@@ -11,6 +11,7 @@ from hypothesis.errors import HypothesisException
 from cmm_props import strategies
 from cmm_props.model.cases import Case
 from cmm_props.model.choices import Builder, Infeasible, Recipe, Request
+from cmm_props.search.collector import collecting_seldom
 
 Drawn: TypeAlias = tuple[Case, Recipe]
 
@@ -66,7 +67,7 @@ def sample(
             raise _Failing
 
     try:
-        with suppress(Enough, _Failing):
+        with suppress(Enough, _Failing), collecting_seldom():
             run()
     except _Escape as escape:
         assert escape.__cause__ is not None
