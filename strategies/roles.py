@@ -88,7 +88,7 @@ def representation(choices: Choices, request: Request, attributes: AttributeSet)
 
 
 def interaction_family(choices: Choices, request: Request) -> InteractionFamily:
-    least = {"main-effects": 2, "interactions": 3}.get(request.aim or "", 1)
+    least = {"main-effects": 2, "not-closed": 2, "interactions": 3}.get(request.aim or "", 1)
     factors = request.attributes or choices.pick(range(least, 4))
     if factors > MAX_DRAWN_FACTORS:
         raise InputError(
@@ -103,6 +103,8 @@ def interaction_family(choices: Choices, request: Request) -> InteractionFamily:
             kept = order < 2 and (kept or s < 3)
         elif request.aim == "interactions":
             kept = (kept and s != (1 << factors) - 1) or s in (3, 4)
+        elif request.aim == "not-closed":
+            kept = (kept and s != 2) or s == 3
         if kept:
             members.add(s)
     if "contains-empty" in request.enforce or not members:

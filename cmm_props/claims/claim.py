@@ -29,6 +29,8 @@ class Premise:
 
 def premise(id: str) -> Callable[[Callable[[Any], Statement]], Premise]:
     """Names a function of a case as a premise. Its docstring's first line is the meaning."""
+    if not isinstance(id, str):
+        raise InputError("@premise needs an id: write @premise('some-id')")
     return lambda body: Premise(id, body, (getdoc(body) or "").partition("\n")[0])
 
 
@@ -73,6 +75,13 @@ class Claim:
             raise unknown("expected outcome", self.expected, (HOLDS, REFUTED))
         if not (isinstance(self.kind, type) and issubclass(self.kind, Case)):
             raise InputError(f"the kind of {self.id!r} must be a class of cases, not {self.kind!r}")
+        if not isinstance(self.id, str) or not self.id.isprintable() or not self.id.strip():
+            raise InputError(f"the id of a claim must be one line of text, not {self.id!r:.60}")
+        if not callable(self.conclusion):
+            raise InputError(f"the conclusion of {self.id!r} must be a function of a case")
+        for name in ("given", "premises", "definitional", "regions", "families"):
+            if isinstance(getattr(self, name), str | Premise | Region):
+                object.__setattr__(self, name, (getattr(self, name),))
         for part in self.kept:
             if not isinstance(part, Premise):
                 raise InputError(f"{part!r:.60} is not a premise: name it with @premise('id')")
@@ -107,6 +116,11 @@ class Claim:
         kept = tuple(part for part in whole.kept if part.id not in self.dropped)
         return (self.kind, self.conclusion, self.kept) == (whole.kind, whole.conclusion, kept)
 
-    def edited(self, id: str, **changes: Any) -> "Claim":
-        """A new claim that starts from this one."""
-        return replace(replace(self, id=id, dropped=(), summary=""), **changes)
+    def edited(
+        self, id: str, *, drop: Sequence[str] = (), add: Sequence[Premise] = (), **changes: Any
+    ) -> "Claim":
+        """A new claim that starts from this one, with premises dropped or added, or new fields."""
+        kept = self.without(*([drop] if isinstance(drop, str) else drop)).premises
+        added = (add,) if isinstance(add, Premise | str) else add
+        start = {"id": id, "dropped": (), "summary": "", "premises": (*kept, *added)}
+        return replace(self, **(start | changes))

@@ -62,6 +62,10 @@ def _order(judgement: Judgement) -> int:
     return max(map(len, case.interactions.sets)) if unseen else 0
 
 
+def _not_closed(judgement: Judgement) -> bool:
+    return judgement.truth(downward_closed(judgement.case)) is False
+
+
 COR1 = Claim(
     id="cor1",
     summary="Feature equivalence on an interaction family H extends to every subset",
@@ -73,4 +77,15 @@ COR1 = Claim(
         Region("main-effects", lambda judgement: _order(judgement) == 1),
         Region("interactions", lambda judgement: _order(judgement) > 1, least_attributes=3),
     ),
+)
+
+COR1_NO_CLOSURE = COR1.edited(
+    "cor1-no-closure",
+    summary="Corollary 1 for any H that contains ∅, downward closed or not",
+    drop=["downward-closed"],
+    regions=(
+        *COR1.regions,
+        Region("not-closed", _not_closed, share=2, least_attributes=2),
+    ),
+    families=("finite", "gaussian", "tilt"),
 )

@@ -8,6 +8,7 @@ from cmm_props.arithmetic.rigorous import CertifyingEvaluator
 from cmm_props.arithmetic.statements import Statement, deferred
 from cmm_props.arithmetic.verdicts import Verdict, weakest
 from cmm_props.claims.claim import Claim
+from cmm_props.claims.loading import blamed
 from cmm_props.errors import InputError
 from cmm_props.model.cases import Case
 
@@ -62,6 +63,15 @@ class Judgement:
 def judge(claim: Claim, case: Case, evaluator: Evaluator) -> Judgement:
     if not isinstance(case, claim.kind):
         raise InputError(f"{claim.id} is about {claim.kind.kind!r} cases, not {case.kind!r} ones")
+    try:
+        return _judged(claim, case, evaluator)
+    except Exception as error:
+        if (theirs := blamed(error)) is None:
+            raise
+        raise theirs from error
+
+
+def _judged(claim: Claim, case: Case, evaluator: Evaluator) -> Judgement:
     premises: dict[str, Verdict] = {}
     for premise in claim.kept:
         verdict = premises[premise.id] = evaluator.decide(deferred(lambda: premise(case)))  # noqa: B023

@@ -80,6 +80,14 @@ def laws_transported(case: Transport) -> Statement:
     return relations.laws_transported(case.model, case.other, case.tau, case.observed)
 
 
+@premise("potentials-preserved")
+def potentials_preserved(case: Transport) -> Statement:
+    """Δ′(a, a₀) = Δ(a, a₀)∘τ on A_o."""
+    return relations.potentials_preserved(
+        case.model, case.other, case.tau, case.observed, case.anchor
+    )
+
+
 @premise("group")
 def group(case: Pair | Triple) -> Statement:
     """𝔊 is closed under composition and inverse."""

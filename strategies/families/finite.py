@@ -11,6 +11,7 @@ from cmm_props.model.choices import Builder, Choices, Request
 from cmm_props.model.classes import ModelClass
 from cmm_props.model.models import Model
 from cmm_props.model.spaces import Atoms
+from cmm_props.model.transitions import Permutation
 
 from .. import planning, roles
 from ..finite import laws, mixings, spaces
@@ -22,6 +23,7 @@ def _concept_kernels(
     request: Request,
     plan: Plan,
     space: Atoms,
+    tau: Permutation,
     extremes: list[Vector],
     extras: int,
 ) -> list[list[Vector]]:
@@ -46,6 +48,12 @@ def _concept_kernels(
         cover = laws.uncovered(space, pairs) if covering and a == plan.fitted[-1] else set()
         pairs.append(laws.fitted(choices.part("attribute", a, "fitted"), request, extremes, cover))
         ours[a], theirs[a] = normalised(pairs[-1][: space.dim]), normalised(pairs[-1][space.dim :])
+    equations = request.enforce & {"feature-equivalent", "laws-transported", "potentials-preserved"}
+    if equations == {"potentials-preserved"}:
+        scope = sorted({plan.attributes.anchor, *plan.attributes.observed})
+        tilts = laws.tilted(choices.part("tilt"), [ours[a] for a in scope])
+        for a, law in zip(scope, tilts, strict=True):
+            theirs[a] = tuple(law[image] for image in tau.images)
     power = laws.power_for(plan.ties, plan.other_ties)
     theirs = laws.tied(space, theirs, plan.other_ties, power)
     if plan.nudge is not None:
@@ -81,7 +89,7 @@ def realise(choices: Choices, request: Request, plan: Plan) -> Pair:
         planning.is_listed(part, request) and "unrestricted" not in enforce
     )
     extras = planning.extra_members(part, request) if listed else 0
-    kernels = _concept_kernels(choices.part("laws"), request, plan, space, extremes, extras)
+    kernels = _concept_kernels(choices.part("laws"), request, plan, space, tau, extremes, extras)
     modulation, indexings, indexing_class = factored(part, request, space, kernels, listed=listed)
 
     group, part = None, choices.part("group")

@@ -78,6 +78,15 @@ def fitted(
     return linear.combine([fmpq(weight) for weight in weights], extremes)
 
 
+def tilted(choices: Choices, laws: Sequence[Vector]) -> list[Vector]:
+    """Laws with the same potentials: each times one w > 0 whose mean is the same under all."""
+    equations = [linear.subtract(law, laws[0]) for law in laws[1:]]
+    extremes = cones.extreme_rays(equations, len(laws[0]))
+    weights = choices.picks(tables.POSITIVE_WEIGHTS, len(extremes))
+    factor = linear.combine([fmpq(weight) for weight in weights], extremes)
+    return [normalised(x * w for x, w in zip(law, factor, strict=True)) for law in laws]
+
+
 def power_for(*ties: Ties) -> int:
     """Free laws are raised to this power, so that tied laws have rational masses."""
     power = common_denominator(w for table in ties for row in table.values() for w in row.values())
