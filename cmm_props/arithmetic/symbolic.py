@@ -79,6 +79,8 @@ class Symbolic:
         logs = self.logs + other.logs
         if self.bottom is None and other.bottom is None:
             return Symbolic(self.ar, self.top + other.top, None, logs)
+        if self.bottom == other.bottom:  # FLINT is slow to find a common factor that is not 1
+            return Symbolic(self.ar, self.top + other.top, self.bottom, logs)
         top = _times(self.top, other.bottom) + _times(other.top, self.bottom)
         return Symbolic(self.ar, top, _times(self.bottom, other.bottom), logs)
 
