@@ -133,10 +133,12 @@ def realise(choices: Choices, request: Request, setting: Setting, plan: Plan) ->
     ours, theirs, *rest = _indexings(choices.part("laws"), setting, plan, extras)
     if plan.nudge is not None:
         theirs = _nudged(choices.part("nudge"), setting, theirs, *plan.nudge)
+    if setting.settle is not None:
+        setting, (ours, theirs, *rest) = setting.settle(setting, plan, [ours, theirs, *rest])
     indexings: IndexingClass = setting.indexings
     if listed:
         indexings = ListedIndexings((ours, theirs, *rest))
-    elif plan.phi is not None:
+    elif plan.phi is not None and setting.settle is None:
         indexings = AffineIndexings(plan.phi)
     mixing, other_mixing, mixings = _mixings(choices.part("mixings"), request, setting, plan)
     group = None

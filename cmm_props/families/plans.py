@@ -13,7 +13,7 @@ from cmm_props.model.cases import Pair, Transport
 from cmm_props.model.choices import Choices
 from cmm_props.model.embeddings import Embedding
 from cmm_props.model.indexing_classes import AnyIndexing, IndexingClass
-from cmm_props.model.modulations import Modulation, Modulator
+from cmm_props.model.modulations import Indexing, Modulation, Modulator
 from cmm_props.model.transitions import Diffeomorphism, Transition
 
 Ties: TypeAlias = Mapping[int, Weights]
@@ -66,3 +66,7 @@ class Setting:
     """The parametric indexing class."""
     gaussian: bool = False
     """Whether the laws are `Gaussian`, so that features can be compared without injectivity."""
+    settle: Callable[["Setting", Plan, list[Indexing]], tuple["Setting", list[Indexing]]] | None = (
+        None
+    )
+    """Brings the drawn Q, Q′, … into a class that ties attributes together, with its τ and 𝒬."""

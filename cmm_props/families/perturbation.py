@@ -1,0 +1,183 @@
+"""Perturbation models (Appendix E.7): C ~ N(W(a − a₀), I) and X = g(C)."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from flint import ctx, fmpq
+
+from cmm_props.arithmetic import dual, linear
+from cmm_props.arithmetic.base import Number, Point, Undecidable
+from cmm_props.arithmetic.exact import ORIGIN, ExactArithmetic
+from cmm_props.arithmetic.rationals import Matrix, Vector
+from cmm_props.arithmetic.rigorous import BALL_BITS, BallEvaluator
+from cmm_props.arithmetic.statements import Statement, constant, fact
+from cmm_props.errors import InputError
+from cmm_props.families.registry import Family
+from cmm_props.model.cases import Pair
+from cmm_props.model.gaussians import Gaussian
+from cmm_props.model.indexing_classes import IndexingClass
+from cmm_props.model.modulations import Indexing, Modulation
+from cmm_props.model.spaces import Euclidean
+from cmm_props.model.transitions import Diffeomorphism, Transition
+
+FAMILY = Family(
+    "perturbation",
+    "mean shifts N(W(a − a₀), I) under a nonlinear mixing (von Kügelgen et al. 2025)",
+    has=("density", "score", "moments", "exact"),
+)
+
+
+def _balls_refute(statement: Statement) -> bool:
+    """Whether Arb shows it false, which under a twist is far quicker than exact arithmetic."""
+    with ctx.workprec(BALL_BITS[0]):
+        return BallEvaluator(BALL_BITS[0]).decide(statement).truth is False
+
+
+class MeanShiftModulation(Modulation):
+    """B(dc | λ) = N(λ, I)."""
+
+    dim: int
+
+    @cached_property
+    def space(self) -> Euclidean:
+        return Euclidean(self.dim)
+
+    @cached_property
+    def _covariance(self) -> Matrix:
+        return linear.identity(self.dim)
+
+    def check(self, modulator: Any) -> None:
+        if not isinstance(modulator, tuple) or len(modulator) != self.dim:
+            raise InputError(f"the mean {modulator!r:.200} is not a vector of {self.dim}")
+
+    def law(self, modulator: Vector) -> Gaussian:
+        return Gaussian.unchecked(mean=modulator, covariance=self._covariance)
+
+    def pull(self, modulator: Vector, tau: Transition) -> Vector | None:
+        """Decided for any τ, so that a transition from outside the rigid motions can be refused."""
+        assert isinstance(tau, Diffeomorphism)
+        law = self.law(modulator)
+        if (affine := tau.inverse().as_affine()) is not None:
+            mean, covariance = law.moments_under(affine.matrix, affine.shift)
+            return mean if covariance == self._covariance else None
+
+        def log_tilt(c: Point) -> Number:
+            """⟨λ′, c⟩ plus a constant, if the law of τ⁻¹(C) is N(λ′, I)."""
+            square = c.ar.dot(c.coordinates, c.coordinates)
+            return law.log_kernel(tau(c)) + tau.log_abs_det(c) + square / 2
+
+        if _balls_refute(constant(self.space, lambda c: dual.gradient(log_tilt, c))):
+            return None
+        ar = ExactArithmetic()
+        tilt = log_tilt(c := ar.generic_point(self.dim))
+        mean = tuple(tilt.top.derivative(i)[ORIGIN] for i in range(self.dim))
+        if not (tilt - ar.dot(mean, c.coordinates)).is_constant():
+            raise Undecidable("the transported law is neither shown to be N(λ′, I) nor not to be")
+        return mean
+
+    def blend(self, weights: Sequence[fmpq], modulators: Sequence[Vector]) -> Vector:
+        return linear.combine(weights, modulators)
+
+    def blends_potentials(self) -> bool:
+        return True
+
+
+class PerturbationIndexings(IndexingClass):
+    """The maps a ↦ W(a − a₀), for every W."""
+
+    labels: Matrix
+    """The perturbation label a of each attribute."""
+    anchor: int
+
+    def validate(self) -> None:
+        count, width = linear.shape(self.labels, "table of labels")
+        if not 0 <= self.anchor < count or width == 0:
+            raise InputError(f"the anchor {self.anchor} has no label among the {count} given")
+
+    @cached_property
+    def contrasts(self) -> Matrix:
+        """a − a₀ for each attribute."""
+        return tuple(linear.subtract(label, self.labels[self.anchor]) for label in self.labels)
+
+    def check(self, modulation: Modulation, attributes: int) -> None:
+        if not isinstance(modulation, MeanShiftModulation):
+            raise InputError("W(a − a₀) is a mean shift, and this B takes other modulators")
+        if len(self.labels) != attributes:
+            raise InputError(f"there are {len(self.labels)} labels, for {attributes} attributes")
+
+    def indexing(self, effects: Matrix) -> tuple[Vector, ...]:
+        """The member whose W is `effects`."""
+        return tuple(linear.apply(effects, contrast) for contrast in self.contrasts)
+
+    def effects(self, means: dict[int, Any]) -> Matrix | None:
+        """A W with these means at these attributes, or None if there is none."""
+        columns = linear.transpose([self.contrasts[a] for a in means])
+        rows = [linear.solve(columns, row) for row in linear.transpose(list(means.values()))]
+        found = tuple(row for row in rows if row is not None)
+        return found if len(found) == len(rows) else None
+
+    def contains(self, modulation: Modulation, indexing: Indexing) -> Statement:
+        found = self.effects(dict(enumerate(indexing))) is not None
+        return fact(found, "the means are W(a − a₀) for some W")
+
+    def absorb(
+        self, modulation: Modulation, indexing: Indexing, tau: Transition, attributes: Sequence[int]
+    ) -> Indexing | None:
+        means = {}
+        for a in attributes:
+            means[a] = modulation.pull(indexing[a], tau)
+            if means[a] is None:
+                return None
+        if not means:
+            return indexing
+        effects = self.effects(means)
+        return None if effects is None else self.indexing(effects)
+
+    def has_affine_potentials(self, modulation: Modulation, phi: Matrix) -> Statement:
+        lifted = linear.lifted(phi)
+        joined = [(*row, *label) for row, label in zip(lifted, self.labels, strict=True)]
+        if linear.rank(joined) == linear.rank(lifted):
+            return fact(True, "sufficient: the labels, and so the means, are affine in φ")
+        return super().has_affine_potentials(modulation, phi)
+
+
+class PerturbationPair(Pair, kw_only=True):
+    """Two perturbation models with their effect matrices, and a transition σ to put on trial."""
+
+    kind = "perturbation"
+
+    effects: Matrix
+    other_effects: Matrix
+    trial: Diffeomorphism
+
+    def validate(self) -> None:
+        super().validate()
+        indexings = self.model_class.indexings
+        if not isinstance(indexings, PerturbationIndexings) or indexings.anchor != self.anchor:
+            raise InputError("the class must be that of the maps a ↦ W(a − a₀), at the case's a₀")
+        if not self.trial.acts_on(self.space):
+            raise InputError(f"{self.trial!r:.200} does not act on {self.space!r}")
+        wanted = (self.space.dim, len(indexings.labels[0]))
+        for model, effects in zip(self.models, (self.effects, self.other_effects), strict=True):
+            if linear.shape(effects, "effect matrix W") != wanted:
+                raise InputError(f"an effect matrix W must be {wanted[0]} × {wanted[1]}")
+            if model.indexing != indexings.indexing(effects):
+                raise InputError("a model's means are not W(a − a₀) for its effect matrix W")
+
+    @property
+    def contrasts(self) -> Matrix:
+        indexings = self.model_class.indexings
+        assert isinstance(indexings, PerturbationIndexings)
+        return indexings.contrasts
+
+    @cached_property
+    def refitted(self) -> Indexing | None:
+        """A member of the class whose observed laws σ takes to those of M, if there is one."""
+        model, indexings = self.model, self.model_class.indexings
+        return indexings.absorb(model.modulation, model.indexing, self.trial, self.observed)
+
+    def size(self) -> dict[str, int]:
+        """With K, the length of a label, after the number of attributes."""
+        first, second, *rest = super().size().items()
+        return dict([first, second, ("perturbations", len(self.effects[0])), *rest])

@@ -1,0 +1,178 @@
+"""Perturbation models. M′ has W′ fitted on the observed labels, and free off their span."""
+
+from dataclasses import replace
+from typing import Any
+
+from cmm_props.arithmetic import linear, polynomials
+from cmm_props.arithmetic.rationals import ONE, ZERO, Matrix, Vector
+from cmm_props.families.perturbation import (
+    FAMILY,
+    MeanShiftModulation,
+    PerturbationIndexings,
+    PerturbationPair,
+)
+from cmm_props.families.plans import Plan, Setting
+from cmm_props.families.registry import register_family
+from cmm_props.model.attributes import AttributeSet
+from cmm_props.model.choices import Choices, Infeasible, Request
+from cmm_props.model.classes import ModelClass
+from cmm_props.model.layers import Affine, Componentwise, Layer, Shear, Twist
+from cmm_props.model.mixing_classes import Embeddings, ListedMixings, MixingClass
+from cmm_props.model.models import Model
+from cmm_props.model.modulations import Indexing
+from cmm_props.model.transitions import Diffeomorphism
+
+from .. import continuous, embeddings, roles, tables
+
+STEPS = tables.table("1 -1 1/2 -1/3 1/1000000")
+
+
+def _labels(plan: Plan) -> Matrix:
+    """φ, or else a perturbation of its own for each attribute that is no combination of others."""
+    if plan.phi is not None:
+        return plan.phi
+    nudged = None if plan.nudge is None else plan.nudge[0]
+    ties = {a: weights for a, weights in plan.ties.items() if a != nudged}
+    free = [a for a in range(plan.attributes.count) if a not in ties]
+    return tuple(
+        tuple(ties.get(a, {a: ONE}).get(b, ZERO) for b in free)
+        for a in range(plan.attributes.count)
+    )
+
+
+def _centred(setting: Setting, plan: Plan, kernels: list[Any]) -> tuple[Setting, list[Indexing]]:
+    """Moves each model's origin to its mean at a₀. τ gains a shift if the two do not correspond."""
+    anchor, turn = plan.attributes.anchor, setting.tau.as_affine()
+    assert turn is not None
+    shift = linear.subtract(turn.image(kernels[1][anchor]), kernels[0][anchor])
+    settled = replace(
+        setting,
+        tau=Diffeomorphism(len(shift), (Affine(turn.matrix, shift),)),
+        group="rigid" if any(shift) else "orthogonal",
+        indexings=PerturbationIndexings(_labels(plan), anchor),
+    )
+    return settled, [tuple(linear.subtract(mean, q[anchor]) for mean in q) for q in kernels]
+
+
+def setting(choices: Choices, request: Request) -> Setting:
+    dim = continuous.dimension(choices, request)
+    return Setting(
+        MeanShiftModulation(dim),
+        Diffeomorphism(dim, (Affine.linear(tables.orthogonal(choices.part("tau"), dim)),)),
+        lambda part, _: part.picks(tables.REALS, dim),
+        mixing=lambda part: embeddings.embedding(part, dim),
+        gaussian=True,
+        settle=_centred,
+    )
+
+
+def _departure(choices: Choices, request: Request, dim: int) -> tuple[Layer, ...]:
+    """No layer, or one that is not orthogonal."""
+    step, still = choices.pick(STEPS), (ZERO,) * (dim - 1)
+    options: list[tuple[Layer, ...]] = [
+        *[(Affine(linear.identity(dim), (*still, step)),)] * 2,
+        (Affine.linear(linear.diagonal((*(ONE,) * (dim - 1), 1 + abs(step)))),),
+        (Componentwise((*("identity",) * (dim - 1), "sinh")),),
+    ]
+    if dim > 1:
+        term = polynomials.monomial(dim, *[0] * choices.pick((1, 2)))
+        options += [(Shear(dim - 1, ((term, step),)),), *[(Twist(dim - 2, dim - 1, step),)] * 2]
+    layers = choices.pick([(), *options][request.aim == "refit-fails" :])
+    return () if request.aim == "refit-succeeds" else layers
+
+
+def _design(choices: Choices, request: Request, dim: int) -> tuple[AttributeSet, Matrix, Matrix]:
+    """The roles, the labels and W."""
+    diverse, outside = "sufficient-diversity" in request.enforce, request.aim == "differs-outside"
+    attributes = roles.attribute_set(
+        choices.part("roles"),
+        request,
+        observed=dim + ("anchor-observed" in request.enforce) if diverse else 0,
+        targets=int(request.aim == "new-target"),
+        others=int(outside),
+    )
+    unseen = [a for a in range(attributes.count) if a not in attributes.observed]
+    if "anchor-observed" not in request.enforce and unseen and choices.part("anchor").one_in(2):
+        attributes = attributes.replace(anchor=unseen[0], lax=True)
+    width = (dim if diverse else 1) + choices.pick((0, 1, 2)[outside:])
+    contrasts: list[Vector] = [
+        choices.part("attribute", a).picks(roles.COORDINATES, width)
+        for a in range(attributes.count)
+    ]
+    contrasts[attributes.anchor] = (ZERO,) * width
+    # The effects fill the first `rank` coordinates, and any others are left alone.
+    rank = dim if diverse else dim - choices.below(dim + 1)
+    effects = [choices.part("effects", i).picks(tables.REALS, width) for i in range(rank)]
+    if diverse:
+        seen = [a for a in attributes.observed if a != attributes.anchor]
+        if len(seen) < dim:
+            raise Infeasible
+        for i, row in enumerate(tables.invertible(choices.part("effects"), dim)):
+            effects[i] = (*row, *effects[i][dim:])
+            contrasts[seen[i]] = (*contrasts[seen[i]][:i], ONE, *(ZERO,) * (width - i - 1))
+    for a in attributes.targets if "in-span" in request.enforce else ():
+        weights = choices.part("attribute", a, "weights").picks(
+            roles.ANY_WEIGHTS, len(attributes.observed)
+        )
+        if a != attributes.anchor:
+            contrasts[a] = linear.combine(weights, [contrasts[b] for b in attributes.observed])
+    # Other coordinates for the labels, so that the observed span follows no axes.
+    frame = tables.triangular(choices.part("frame"), width, (ONE,))
+    origin = choices.part("origin").picks(roles.COORDINATES, width)
+    labels = tuple(linear.add(origin, linear.apply(frame, row)) for row in contrasts)
+    padded = [*effects, *[(ZERO,) * width] * (dim - rank)]
+    return attributes, labels, linear.multiply(padded, linear.inverse(frame))
+
+
+def _unseen(choices: Choices, rows: linear.Rows, height: int) -> Matrix:
+    """`height` vectors that are orthogonal to these rows."""
+    basis = linear.nullspace(rows) or ((ZERO,) * len(rows[0]),)
+    return tuple(
+        linear.combine(choices.picks(tables.SMALL, len(basis)), basis) for _ in range(height)
+    )
+
+
+def _pair(choices: Choices, request: Request) -> PerturbationPair:
+    dim = continuous.dimension(choices, request)
+    if request.attributes and not request.dim and "sufficient-diversity" in request.enforce:
+        dim = max(min(dim, request.attributes - 1 - (request.aim is not None)), 1)
+    attributes, labels, effects = _design(choices.part("design"), request, dim)
+    indexings, modulation = (
+        PerturbationIndexings(labels, attributes.anchor),
+        MeanShiftModulation(dim),
+    )
+    ours, observed = indexings.indexing(effects), attributes.observed or (attributes.anchor,)
+
+    turn = Diffeomorphism(dim, (Affine.linear(tables.orthogonal(choices.part("tau"), dim)),))
+    trial = Diffeomorphism(dim, _departure(choices.part("trial"), request, dim)) @ turn
+    # M′ takes the transition on trial wherever the class lets it.
+    for tau in (trial, turn):
+        if (fitted := indexings.absorb(modulation, ours, tau, observed)) is not None:
+            break
+    assert fitted is not None
+    other_effects = indexings.effects(dict(enumerate(fitted)))
+    assert other_effects is not None
+    free = _unseen(choices.part("free"), [indexings.contrasts[a] for a in observed], dim)
+    other_effects = tuple(map(linear.add, other_effects, free))
+
+    part = choices.part("mixings")
+    mixing = embeddings.embedding(part, dim)
+    mixings: MixingClass = Embeddings(mixing.features)
+    if "injective-mixing" not in request.enforce and tau.as_affine() and part.one_in(2):
+        mixing = embeddings.any_affine(part.part("flat"), dim)
+        mixings = ListedMixings(tuple(dict.fromkeys((mixing, flat := mixing.after(tau)))))
+        assert flat.as_affine is not None
+        hidden = _unseen(part.part("hidden"), flat.as_affine[0], len(labels[0]))
+        other_effects = tuple(map(linear.add, other_effects, linear.transpose(hidden)))
+    return PerturbationPair(
+        model_class=ModelClass(indexings, modulation, mixings),
+        attributes=attributes,
+        model=Model(ours, modulation, mixing),
+        other=Model(indexings.indexing(other_effects), modulation, mixing.after(tau)),
+        effects=effects,
+        other_effects=other_effects,
+        trial=trial,
+    )
+
+
+register_family(FAMILY, continuous.builders(setting) | {PerturbationPair.kind: _pair})
