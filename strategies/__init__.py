@@ -4,9 +4,21 @@ Files here import each other by relative names and hold no classes or state, bec
 loaded by path: see `cmm_props/strategies.py`.
 """
 
+from .attributes import attribute_sets, interaction_families, representations
 from .designs import design_builder as design_builder
 from .drawing import load_families as load_families
 from .drawing import packed as packed
+from .maps import mixing_matrices, transitions
 from .whole_cases import cases, equivalent_pairs, model_classes, models
 
-__all__ = ["cases", "equivalent_pairs", "model_classes", "models"]
+__all__ = [
+    "attribute_sets",
+    "cases",
+    "equivalent_pairs",
+    "interaction_families",
+    "mixing_matrices",
+    "model_classes",
+    "models",
+    "representations",
+    "transitions",
+]

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 from typing import TypeVar
 
@@ -10,7 +10,15 @@ from hypothesis import reject
 from hypothesis import strategies as st
 
 from cmm_props.discovery import modules
-from cmm_props.model.choices import ByteSource, CallbackSource, Choices, Infeasible, Recipe
+from cmm_props.model.choices import (
+    ByteSource,
+    CallbackSource,
+    Choices,
+    Infeasible,
+    Recipe,
+    SeededSource,
+    Source,
+)
 
 T = TypeVar("T")
 
@@ -18,6 +26,8 @@ BLOCK, SEED = 48, 8
 """Bytes drawn for a case. Hypothesis is slow for each byte, and leaves later draws zero in early
 examples. So there is one draw: the first choices take a byte each, and its last bytes seed the rest.
 """
+
+SINGLE_DRAWS = 150
 
 _BLOCKS = st.binary(min_size=BLOCK, max_size=BLOCK)
 
@@ -46,10 +56,29 @@ def packed(draw: st.DrawFn, build: Callable[[Choices], T]) -> tuple[T, Recipe] |
         return None
 
 
+@lru_cache(maxsize=256)
+def _options(count: int) -> st.SearchStrategy[int]:
+    return st.sampled_from(range(count))
+
+
 @st.composite
 def built(draw: st.DrawFn, build: Callable[[Choices], T]) -> T:
-    """A value from one draw for each choice, which Hypothesis shrinks well."""
+    """A value from one draw for each choice, which Hypothesis shrinks well.
+
+    Past `SINGLE_DRAWS` choices the rest come from one seed, so that a large value neither overruns
+    Hypothesis' buffer nor trips its health checks. Seed 0 chooses the simplest.
+    """
+    made, rest = count(), list[Source]()
+
+    def choose(options: int) -> int:
+        if next(made) < SINGLE_DRAWS:
+            return draw(_options(options))
+        if not rest:
+            seed = draw(_options(1 << 16))
+            rest.append(SeededSource(seed) if seed else Source())
+        return rest[0].choose((), 0, options)
+
     try:
-        return build(Choices(CallbackSource(lambda n: draw(st.sampled_from(range(n))), draw)))
+        return build(Choices(CallbackSource(choose, draw)))
     except Infeasible:
         reject()

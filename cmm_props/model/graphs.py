@@ -3,8 +3,12 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from typing import Self
+from numbers import Integral
+from typing import Any, Self
 
+import numpy as np
+
+from cmm_props.arithmetic.batched import Array
 from cmm_props.arithmetic.rationals import show
 from cmm_props.errors import InputError
 from cmm_props.model.values import Value
@@ -60,3 +64,41 @@ class Dag(Value):
         if sorted(names) != list(range(self.nodes)):
             raise InputError(f"{show(names):.200} is not a permutation of {self.nodes} nodes")
         return self.from_edges(self.nodes, [(names[j], names[i]) for j, i in self.edges])
+
+    def adjacency(self, *, rows: str) -> Array:
+        """The edge j → i is a 1 at [j, i] with rows="parents", and at [i, j] with "children"."""
+        matrix = np.zeros((self.nodes, self.nodes), dtype=np.int64)
+        for edge in self.edges:
+            matrix[edge] = 1
+        return oriented(matrix, rows)
+
+    def reachability(self, *, rows: str) -> Array:
+        """True where a directed path joins two nodes, laid out like `adjacency`."""
+        matrix = self.adjacency(rows="parents").astype(bool)
+        for i in self.order:
+            matrix[:, i] |= matrix[:, list(self.parents[i])].any(axis=1)
+        return oriented(matrix, rows)
+
+
+def oriented(by_parent: Array, rows: str) -> Array:
+    """A matrix that has a row for each parent, in the convention that the user names."""
+    if rows not in ("parents", "children"):
+        raise InputError(f"rows={rows!r:.60}: expected 'parents' or 'children'")
+    return by_parent if rows == "parents" else by_parent.T.copy()
+
+
+def as_dag(graph: Any, nodes: int | None = None) -> Dag:
+    """A `Dag`, or the one with these (parent, child) edges."""
+    if not isinstance(graph, Dag):
+        edges = list(graph) if isinstance(graph, Iterable) else [graph]
+        for edge in edges:
+            pair = isinstance(edge, tuple | list | np.ndarray) and len(edge) == 2
+            if not pair or not all(isinstance(i, Integral) and int(i) < 10_000 for i in edge):
+                raise InputError(f"expected a Dag or (parent, child) edges, and got {edge!r:.60}")
+        if nodes is None and not edges:
+            raise InputError("a graph with no edges needs its dimension")
+        graph = Dag.from_edges(nodes or 1 + max(map(max, edges)), edges)
+    if nodes is not None and graph.nodes != nodes:
+        raise InputError(f"the graph has {graph.nodes} nodes, and the dimension is {nodes}")
+    dag: Dag = graph
+    return dag

@@ -1,0 +1,91 @@
+"""Checks of the public strategies' arguments. Each error names the argument and its value."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from numbers import Integral, Real
+from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
+
+from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
+
+from cmm_props.errors import InputError, unknown
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+Part: TypeAlias = T | st.SearchStrategy[T]
+"""An argument that is fixed, or drawn from the user's own strategy."""
+
+MAX_DIM = 32
+
+
+def drawable(strategy: Callable[P, st.SearchStrategy[T]]) -> Callable[P, st.SearchStrategy[T]]:
+    """Lets any keyword argument be a strategy. The function itself sees only drawn values."""
+
+    @wraps(strategy)
+    def wrapped(*args: P.args, **kwargs: P.kwargs) -> st.SearchStrategy[T]:
+        parts = {name: x for name, x in kwargs.items() if isinstance(x, st.SearchStrategy)}
+        if not parts:
+            return strategy(*args, **kwargs)
+        call = cast(Any, strategy)
+        return st.fixed_dictionaries(parts).flatmap(lambda drawn: call(*args, **(kwargs | drawn)))
+
+    return wrapped
+
+
+def invalid(name: str, value: object, reason: str) -> InvalidArgument:
+    return InvalidArgument(f"{name}={value!r:.120}: {reason}")
+
+
+@contextmanager
+def blaming(name: str, value: object) -> Iterator[None]:
+    """Turns an `InputError` into an error about this argument."""
+    try:
+        yield
+    except InputError as error:
+        raise invalid(name, value, str(error)) from None
+
+
+def whole(name: str, value: Any, least: int = 1, most: int = MAX_DIM) -> int | None:
+    """None, or a whole number in the range."""
+    if value is None:
+        return None
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) <= most
+    ):
+        raise invalid(name, value, f"expected a whole number from {least} to {most}")
+    return int(value)
+
+
+def flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise invalid(name, value, "expected True or False")
+    return value
+
+
+def condition_bound(value: Any, least: int = 1) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not float(value) >= least:
+        raise invalid("max_condition", value, f"expected a number of at least {least}")
+    return float(value)
+
+
+def names(name: str, value: Any, known: Collection[str]) -> tuple[str, ...]:
+    """One of the known names or several, in the order in which they are known."""
+    given = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    for item in given:
+        if not isinstance(item, str) or item not in known:
+            raise invalid(name, value, str(unknown("name", item, known)))
+    return tuple(item for item in known if item in given)
+
+
+def agreed(name: str, value: int | None, **implied: int | None) -> int | None:
+    """The size that the arguments imply, if they imply just one."""
+    for other, size in implied.items():
+        if size is not None and value is not None and size != value:
+            raise InvalidArgument(f"{name}={value} does not fit {other}, which has size {size}")
+        if size is not None:
+            name, value = f"the size of {other}", size
+    return value
