@@ -29,15 +29,13 @@ def distribution(choices: Choices, size: int, weights: Sequence[int] = WEIGHTS) 
 
 def triangular(choices: Choices, dim: int, diagonal: Sequence[fmpq] = SCALES) -> Matrix:
     """Lower triangular. Entries shrink with the dimension, which keeps it well conditioned."""
-    damping = fmpq(1, (dim + 3) // 4)
-    return tuple(
-        (
-            *[x * damping for x in choices.picks(SMALL, i)],
-            choices.pick(diagonal),
-            *(ZERO,) * (dim - i - 1),
-        )
-        for i in range(dim)
-    )
+    below = SMALL if dim <= 4 else tuple(x / ((dim + 3) // 4) for x in SMALL)
+    entries, tops = choices.picks(below, dim * (dim - 1) // 2), choices.picks(diagonal, dim)
+    zeros, rows, start = (ZERO,) * dim, [], 0
+    for i, top in enumerate(tops):
+        rows.append((*entries[start : start + i], top, *zeros[i + 1 :]))
+        start += i
+    return tuple(rows)
 
 
 def positive_definite(choices: Choices, dim: int) -> Matrix:

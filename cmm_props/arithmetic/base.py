@@ -24,6 +24,9 @@ class Memo:
     def __init__(self) -> None:
         self._memo: dict[tuple[int, str], tuple[object, Any]] = {}
 
+    def forget(self) -> None:
+        self._memo.clear()
+
     def once(self, owner: object, what: str, compute: Callable[[], T]) -> T:
         key = (id(owner), what)
         entry = self._memo.get(key)

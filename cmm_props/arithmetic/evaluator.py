@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from cmm_props.arithmetic import cones, linear
 from cmm_props.arithmetic import statements as s
@@ -76,6 +76,11 @@ class Evaluator:
             return undecided("a division by zero: the statement has no meaning here")
         return verdict
 
+    def release(self) -> None:
+        """Forget all that was decided. It holds cycles, which are slow to collect."""
+        self.named.clear()
+        self._decided.clear()
+
     # What each evaluator supplies.
 
     def compare_rationals(self, left: fmpq, right: fmpq) -> Verdict:
@@ -110,6 +115,10 @@ class Evaluator:
             return self.compare_rationals(left, right)
         if self.is_number(left) or self.is_number(right):
             return self.compare_numbers(left, right)
+        if type(left) is fmpq_mat and type(right) is fmpq_mat:
+            if self.same_rationals is not None and left == right:
+                return self.same_rationals
+            return self.compare(left.entries(), right.entries())
         if isinstance(left, LogRatio) or isinstance(right, LogRatio):
             return self.compare_rationals(self._ratio(left), self._ratio(right))
         if isinstance(left, tuple | list) and isinstance(right, tuple | list):

@@ -34,6 +34,23 @@ def from_flint(matrix: fmpq_mat) -> Matrix:
     return tuple(map(tuple, matrix.tolist()))
 
 
+def bordered(square: Rows, column: Sequence[fmpq]) -> fmpq_mat:
+    """[[square, column], [0, 1]], so that one product in FLINT applies an affine map."""
+    size = len(column)
+    entries: list[fmpq] = []
+    for row, last in zip(square, column, strict=True):
+        entries += row
+        entries.append(last)
+    return fmpq_mat(size + 1, size + 1, [*entries, *identity(size + 1)[-1]])
+
+
+def unbordered(entries: Sequence[fmpq], size: int) -> tuple[Matrix, Vector]:
+    """The square and the column, from the entries of a `bordered` matrix."""
+    starts = range(0, size * (size + 1), size + 1)
+    square = tuple([tuple(entries[start : start + size]) for start in starts])
+    return square, tuple(entries[size : -1 : size + 1])
+
+
 @lru_cache(maxsize=128)
 def identity(size: int) -> Matrix:
     return diagonal((ONE,) * size)

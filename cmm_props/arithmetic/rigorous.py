@@ -48,6 +48,10 @@ class ExactEvaluator(_Rigorous):
         self._points: dict[tuple[int, int], Point] = {}
         self._depth = 0
 
+    def release(self) -> None:
+        super().release()
+        self._ar.forget()
+
     def is_number(self, value: object) -> bool:
         return type(value) is Symbolic
 

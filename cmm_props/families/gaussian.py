@@ -37,10 +37,7 @@ class GaussianModulation(Modulation):
 
     def pull(self, modulator: Gaussian, tau: Transition) -> Modulator | None:
         affine = tau.inverse().as_affine() if isinstance(tau, Diffeomorphism) else None
-        if affine is None:
-            return super().pull(modulator, tau)
-        mean, covariance = modulator.moments_under(affine.matrix, affine.shift)
-        return Gaussian.unchecked(mean=mean, covariance=covariance)
+        return super().pull(modulator, tau) if affine is None else modulator.image(affine)
 
     def blend(self, weights: Sequence[fmpq], modulators: Sequence[Gaussian]) -> Gaussian:
         """Combines the natural parameters."""

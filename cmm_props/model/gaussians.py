@@ -1,32 +1,32 @@
 """Gaussian laws."""
 
 from functools import cache, cached_property
-from itertools import chain
 from typing import Self
 
 import numpy as np
-from flint import fmpq_mat
+from flint import fmpq, fmpq_mat
 
 from cmm_props.arithmetic import linear, polynomials
 from cmm_props.arithmetic.base import Arithmetic, Number
 from cmm_props.arithmetic.batched import Array, floats
 from cmm_props.arithmetic.polynomials import Exponents, Polynomial
-from cmm_props.arithmetic.rationals import HALF, Matrix, Vector, show
+from cmm_props.arithmetic.rationals import HALF, ONE, Matrix, Vector, show
 from cmm_props.arithmetic.statements import Statement, equal
 from cmm_props.errors import InputError
 from cmm_props.model.laws import Law
+from cmm_props.model.layers import Affine
 from cmm_props.model.transitions import Diffeomorphism, Transition
 
-_MINUS_HALF = -HALF
+_MINUS_HALF, _MINUS_ONE = -HALF, -ONE
 
 
 @cache
-def _quadratic_monomials(dim: int) -> list[tuple[Exponents, int, int | None]]:
-    """(exponents, i, j) for c_i·c_j, and (exponents, i, None) for c_i, in canonical order."""
+def _quadratic_terms(dim: int) -> list[tuple[Exponents, int, fmpq]]:
+    """In canonical order: a monomial, its entry of the inverse block, and that entry's factor."""
     return [
-        (polynomials.monomial(dim, i) if j is None else polynomials.monomial(dim, i, j), i, j)
+        (polynomials.monomial(dim, i, j), i * (dim + 1) + j, _MINUS_HALF if i == j else _MINUS_ONE)
         for i in reversed(range(dim))
-        for j in (None, *reversed(range(i, dim)))
+        for j in reversed(range(i, dim + 1))  # j = dim stands for no second variable
     ]
 
 
@@ -58,53 +58,57 @@ class Gaussian(Law):
         return len(self.mean)
 
     @cached_property
-    def _covariance(self) -> fmpq_mat:
-        return linear.to_flint(self.covariance)
+    def _block(self) -> fmpq_mat:
+        """[[covariance, mean], [0, 1]], whose inverse is [[precision, −tilt], [0, 1]]."""
+        return linear.bordered(self.covariance, self.mean)
 
     @cached_property
+    def _natural(self) -> list[fmpq]:
+        return self._block.inv().entries()
+
+    @property
     def precision(self) -> Matrix:
-        return linear.from_flint(self._covariance.inv())
+        return linear.unbordered(self._natural, self.dim)[0]
 
-    @cached_property
+    @property
     def tilt(self) -> Vector:
         """precision·mean."""
-        return linear.apply(self.precision, self.mean)
+        return tuple([-x for x in linear.unbordered(self._natural, self.dim)[1]])
 
     @cached_property
     def exponent(self) -> Polynomial:
-        tilt, precision = self.tilt, self.precision
-        return tuple(
-            [
-                (power, x if j is None else x * _MINUS_HALF if i == j else -x)
-                for power, i, j in _quadratic_monomials(len(tilt))
-                if (x := tilt[i] if j is None else precision[i][j])
-            ]
-        )
+        entries, terms = self._natural, _quadratic_terms(len(self.mean))
+        return tuple([(power, entries[i] * factor) for power, i, factor in terms if entries[i]])
 
     def log_normaliser(self, ar: Arithmetic) -> Number:
         """(meanᵀ·precision·mean + log det(2π·covariance)) / 2."""
-        square = ar.number(linear.dot(self.mean, self.tilt))
-        log_det = ar.log(ar.number(self._covariance.det()))
-        return (log_det + ar.log_two_pi() * self.dim + square) * ar.number(HALF)
+        dim = len(self.mean)
+        square = -linear.dot(self.mean, self._natural[dim : -1 : dim + 1])
+        logs = ar.once(ar, f"log 2π × {dim}", lambda: ar.log_two_pi() * dim)
+        return (ar.log(ar.number(self._block.det())) + logs + ar.number(square)) * ar.number(HALF)
 
     def moments_under(self, matrix: Matrix, shift: Vector) -> tuple[Vector, Matrix]:
         """The mean and covariance of matrix·C + shift."""
-        # One case asks for the same image several times.
-        last = self.__dict__.get("_last")
-        if last is None or last[0] is not matrix or last[1] is not shift:
-            factor = linear.to_flint(matrix)
-            covariance = linear.from_flint(factor * self._covariance * factor.transpose())
-            mean = linear.add(linear.apply(matrix, self.mean), shift)
-            last = self.__dict__["_last"] = (matrix, shift, (mean, covariance))
-        moments: tuple[Vector, Matrix] = last[2]
-        return moments
+        covariance = linear.multiply(matrix, self.covariance, linear.transpose(matrix))
+        return linear.add(linear.apply(matrix, self.mean), shift), covariance
+
+    def _block_under(self, affine: Affine) -> fmpq_mat:
+        left, right = affine.blocks
+        return left * self._block * right
+
+    def image(self, affine: Affine) -> "Gaussian":
+        """The law of affine(C)."""
+        if not affine.fits(len(self.mean)):
+            raise InputError(f"{affine!r:.200} does not act on dimension {self.dim}")
+        block = self._block_under(affine)
+        covariance, mean = linear.unbordered(block.entries(), len(self.mean))
+        return Gaussian.unchecked(mean=mean, covariance=covariance, _block=block)
 
     def is_image(self, source: Law, tau: Transition) -> Statement:
         affine = tau.as_affine() if isinstance(tau, Diffeomorphism) else None
-        if affine is None or not isinstance(source, Gaussian):
+        if affine is None or not isinstance(source, Gaussian) or not affine.fits(source.dim):
             return super().is_image(source, tau)
-        mean, covariance = source.moments_under(affine.matrix, affine.shift)
-        return equal((*self.mean, *chain(*self.covariance)), (*mean, *chain(*covariance)))
+        return equal(self._block, source._block_under(affine))
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         factor = np.linalg.cholesky(floats(self.covariance))

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Self
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from cmm_props.arithmetic import linear, polynomials
 from cmm_props.arithmetic.base import Number, Point
@@ -56,7 +56,13 @@ class Affine(Layer):
 
     @cached_property
     def determinant(self) -> fmpq:
-        return linear.determinant(self.matrix)
+        return self.blocks[0].det()
+
+    @cached_property
+    def blocks(self) -> tuple[fmpq_mat, fmpq_mat]:
+        """[[matrix, shift], [0, 1]] and [[matrixᵀ, 0], [0, 1]]."""
+        unshifted = linear.bordered(self.matrix, (ZERO,) * len(self.shift))
+        return linear.bordered(self.matrix, self.shift), unshifted.transpose()
 
     @cached_property
     def components(self) -> tuple[Polynomial, ...]:
@@ -76,8 +82,8 @@ class Affine(Layer):
 
     @cached_property
     def _inverse(self) -> "Affine":
-        matrix = linear.inverse(self.matrix)
-        return Affine(matrix, tuple(-x for x in linear.apply(matrix, self.shift)))
+        matrix, shift = linear.unbordered(self.blocks[0].inv().entries(), len(self.shift))
+        return Affine.unchecked(matrix=matrix, shift=shift)
 
     def inverse(self) -> "Affine":
         return self._inverse

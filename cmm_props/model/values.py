@@ -110,8 +110,11 @@ def _converter(hint: Any) -> Callable[[Any], Any]:
 
 def _tuple_converter(hints: tuple[Any, ...]) -> Callable[[Any], Any]:
     items = [_converter(hint) for hint in hints if hint is not Ellipsis]
+    plain = {hints[0]} if hints[-1] is Ellipsis else None  # items that need no conversion
 
     def convert(field: Any) -> Any:
+        if type(field) is tuple and {*map(type, field)} == plain:
+            return field
         if not isinstance(field, tuple | list | range) and np.ndim(field) == 0:
             raise InputError(f"expected a sequence, got {field!r:.60}")
         if hints[-1] is Ellipsis:
@@ -210,26 +213,26 @@ def leaves(field: object) -> list[Any]:
     return found
 
 
+def _spell(items: Iterable[Any], parts: list[object], digests: dict[int, bytes]) -> None:
+    for item in items:
+        kind = type(item)
+        if kind is fmpq:
+            parts += (int(item.p), int(item.q))
+        elif kind is tuple:
+            parts.append(None)
+            _spell(item, parts, digests)
+        elif isinstance(item, Value):
+            if id(item) not in digests:  # a class holds the same laws as its models
+                inner: list[object] = [kind.__name__]
+                _spell([getattr(item, name) for name, _ in _converters(kind)], inner, digests)
+                digests[id(item)] = blake2b(marshal.dumps(inner, 2), digest_size=8).digest()
+            parts.append(digests[id(item)])
+        else:
+            parts.append(item)
+
+
 def fingerprint(value: Value) -> int:
     """64 bits that tell values apart, the same in every process."""
-    digests: dict[int, bytes] = {}  # a class holds the same laws as its models
-
-    def visit(items: Iterable[Any], parts: list[object]) -> None:
-        for item in items:
-            kind = type(item)
-            if kind is fmpq:
-                parts += (int(item.p), int(item.q))
-            elif kind is tuple:
-                parts.append(None)
-                visit(item, parts)
-            elif isinstance(item, Value):
-                if id(item) not in digests:
-                    inner: list[object] = [kind.__name__]
-                    visit([getattr(item, name) for name, _ in _converters(kind)], inner)
-                    digests[id(item)] = blake2b(marshal.dumps(inner, 2), digest_size=8).digest()
-                parts.append(digests[id(item)])
-            else:
-                parts.append(item)
-
-    visit((value,), [])
+    digests: dict[int, bytes] = {}
+    _spell((value,), [], digests)
     return int.from_bytes(digests[id(value)], "big")

@@ -110,6 +110,7 @@ class _Run:
         if "identity" in self.cell.family.has or not drawn[0].is_trivial():
             for region in filter(trial.lies_in, self.regions):
                 tally.count(region.name, mark)
+        trial.release()
 
     def _shrink(self, drawn: Drawn | None) -> bool:
         self.shrinks += 1

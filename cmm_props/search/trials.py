@@ -21,6 +21,10 @@ class Trial:
     problem: str = ""
     """Why the outcome is `UNCLEAR`."""
 
+    def release(self) -> None:
+        for judgement in filter(None, (self.judgement, self.numeric)):
+            judgement.evaluator.release()
+
     def lies_in(self, region: Region) -> bool:
         try:
             return region.test(self.numeric or self.judgement)
