@@ -128,6 +128,8 @@ def realise(choices: Choices, request: Request, setting: Setting, plan: Plan) ->
     """The case that carries out a plan in a setting."""
     part = choices.part("class")
     listed = planning.is_listed(part, request) and "unrestricted" not in request.enforce
+    # A listed class costs most in a transport, whose claim says least about it.
+    listed = listed and (plan.kind is not Transport or part.pick((True, False)))
     listed = listed or (plan.structured and plan.phi is None)
     extras = planning.extra_members(part, request) if listed else 0
     ours, theirs, *rest = _indexings(choices.part("laws"), setting, plan, extras)

@@ -67,6 +67,14 @@ class Arithmetic(Memo):
         coefficients = self.once(terms, "coefficients", lambda: [self.number(x) for _, x in terms])
         return self.dot(coefficients, [point.monomial(exponents) for exponents, _ in terms])
 
+    def affine_in_logs(self, offset: fmpq, logs: Sequence[tuple[fmpq, fmpq | None]]) -> Number:
+        """offset + Σ weight·log |base|, for bases that are not zero. None stands for 2π."""
+        total = self.number(offset)
+        for weight, base in logs:
+            logarithm = self.log_two_pi() if base is None else self.log(self.number(base))
+            total = total + logarithm * self.number(weight)
+        return total
+
     def exp(self, x: Number) -> Number:
         return self.function("exp", x)
 

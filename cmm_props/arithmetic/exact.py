@@ -13,15 +13,21 @@ from cmm_props.arithmetic.symbolic import Logs, Symbolic
 
 SYMBOLS = 128
 ORIGIN = (0,) * SYMBOLS
+FEW_SYMBOLS = 8
+"""FLINT packs this many exponents into one word, and is quicker then."""
 
 _INVERSES = {"sinh": "asinh", "asinh": "sinh"}
 _AT_ZERO = {"sinh": ZERO, "asinh": ZERO, "sqrt": ZERO, "exp": ONE, "cosh": ONE, "erfc": ONE}
 
 
+class NeedsMoreSymbols(Exception):
+    """Start again in an arithmetic with all `SYMBOLS`."""
+
+
 class ExactArithmetic(Arithmetic):
-    def __init__(self) -> None:
+    def __init__(self, symbols: int = SYMBOLS) -> None:
         super().__init__()
-        self.ring = polynomials.ring(SYMBOLS)
+        self.ring, self.origin = polynomials.ring(symbols), (0,) * symbols
         self._zero = self.ring.constant(0)
         self._varying: list[bool] = []  # for each symbol in use
         self._atoms: dict[int, tuple[str, Number]] = {}  # symbol: function and argument
@@ -54,10 +60,14 @@ class ExactArithmetic(Arithmetic):
             point.workspace = tops and Monomials(tops, self.ring.constant(1), mul)
         if (monomials := point.workspace) is None:
             return super().polynomial(terms, point)
-        total = self._zero
+        total = self.ring.constant(0)
         for exponents, coefficient in terms:
-            total = total + monomials[exponents] * coefficient
+            total.iadd(monomials[exponents] * coefficient)
         return Symbolic(self, total)
+
+    def affine_in_logs(self, offset: fmpq, logs: Sequence[tuple[fmpq, fmpq | None]]) -> Number:
+        named = tuple([(weight, "2π" if base is None else base) for weight, base in logs])
+        return Symbolic(self, self.ring.constant(offset), None, named)
 
     def log_two_pi(self) -> Number:
         return self._logs(((ONE, "2π"),))
@@ -117,6 +127,8 @@ class ExactArithmetic(Arithmetic):
     def _symbol(self, *, varying: bool) -> Symbolic:
         if len(self._varying) == SYMBOLS:
             raise Undecidable(f"exact arithmetic needs more than {SYMBOLS} symbols")
+        if len(self._varying) == len(self.origin):
+            raise NeedsMoreSymbols
         self._varying.append(varying)
         return Symbolic(self, self.ring.gen(len(self._varying) - 1))
 

@@ -9,7 +9,7 @@ from cmm_props.arithmetic import statements as s
 from cmm_props.arithmetic.ball import BallArithmetic
 from cmm_props.arithmetic.base import Number, Point, Undecidable
 from cmm_props.arithmetic.evaluator import POINTS, Evaluator, probe, size_of
-from cmm_props.arithmetic.exact import ORIGIN, ExactArithmetic
+from cmm_props.arithmetic.exact import FEW_SYMBOLS, ExactArithmetic, NeedsMoreSymbols
 from cmm_props.arithmetic.rationals import ZERO, rational
 from cmm_props.arithmetic.symbolic import Symbolic
 from cmm_props.arithmetic.verdicts import (
@@ -23,7 +23,6 @@ from cmm_props.arithmetic.verdicts import (
 )
 
 BALL_BITS = (128, 512, 2048)
-_QUANTIFIERS = (s.AlmostEverywhere, s.Constant, s.Computed)
 
 
 class _Rigorous(Evaluator):
@@ -44,9 +43,10 @@ class ExactEvaluator(_Rigorous):
 
     def __init__(self) -> None:
         super().__init__()
-        self._ar = ExactArithmetic()
+        self._ar = ExactArithmetic(FEW_SYMBOLS)
         self._points: dict[tuple[int, int], Point] = {}
         self._depth = 0
+        self._inside = False  # of a statement that has been handed numbers of `_ar`
 
     def release(self) -> None:
         super().release()
@@ -69,9 +69,13 @@ class ExactEvaluator(_Rigorous):
         return self.decide(s.positive(plain))
 
     def everywhere(self, statement: s.AlmostEverywhere) -> Verdict:
+        if not self._inside:
+            return self._outermost(statement, self.everywhere)
         return self._generically(statement.domain.dim, lambda c: self.decide(statement.body(c)))
 
     def unvarying(self, statement: s.Constant) -> Verdict:
+        if not self._inside:
+            return self._outermost(statement, self.unvarying)
         dim = statement.domain.dim
         if self._depth:  # the value may depend on the enclosing point, so use two more
             first = self._ar.generic_point(dim)
@@ -81,7 +85,23 @@ class ExactEvaluator(_Rigorous):
         return self._generically(dim, lambda c: self._is_constant(statement.body(c)))
 
     def _computed(self, statement: s.Computed) -> Verdict:
+        if not self._inside:
+            return self._outermost(statement, self._computed)
         return self.decide(statement.body(self._ar))
+
+    def _outermost(self, statement: s.Statement, rule: Callable[[Any], Verdict]) -> Verdict:
+        """No number is in use out here, so the statement can be tried again in another way."""
+        self._inside = True
+        try:
+            try:
+                return rule(statement)
+            except NeedsMoreSymbols:
+                self._ar, self._points = ExactArithmetic(), {}
+                return rule(statement)
+        except Undecidable as error:
+            return undecided(str(error))
+        finally:
+            self._inside = False
 
     def _is_constant(self, value: Any) -> Verdict:
         if isinstance(value, tuple | list):
@@ -103,7 +123,7 @@ class ExactEvaluator(_Rigorous):
         # The size of a polynomial difference is that of its largest coefficient but the constant.
         *sizes, last = map(abs, top.coeffs())
         size = max(sizes, default=ZERO)
-        if last > size and not top[ORIGIN]:
+        if last > size and not top[difference.ar.origin]:
             size = last
         return Verdict(False, EXACT, evidence._replace(residual=size_of(size)))
 
@@ -176,9 +196,9 @@ class BallEvaluator(_Rigorous):
 class CertifyingEvaluator(ExactEvaluator):
     """Exact wherever that decides, and balls of rising precision elsewhere."""
 
-    def decide(self, statement: s.Statement) -> Verdict:
-        verdict = Evaluator.decide(self, statement)
-        if verdict.truth is not None or self._depth or not isinstance(statement, _QUANTIFIERS):
+    def _outermost(self, statement: s.Statement, rule: Callable[[Any], Verdict]) -> Verdict:
+        verdict = super()._outermost(statement, rule)
+        if verdict.truth is not None:
             return verdict
         for bits in BALL_BITS:
             with ctx.workprec(bits):

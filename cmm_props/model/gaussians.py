@@ -83,9 +83,8 @@ class Gaussian(Law):
     def log_normaliser(self, ar: Arithmetic) -> Number:
         """(meanᵀ·precision·mean + log det(2π·covariance)) / 2."""
         dim = len(self.mean)
-        square = -linear.dot(self.mean, self._natural[dim : -1 : dim + 1])
-        logs = ar.once(ar, f"log 2π × {dim}", lambda: ar.log_two_pi() * dim)
-        return (ar.log(ar.number(self._block.det())) + logs + ar.number(square)) * ar.number(HALF)
+        square = linear.dot(self.mean, self._natural[dim : -1 : dim + 1]) * _MINUS_HALF
+        return ar.affine_in_logs(square, ((HALF, self._block.det()), (HALF * dim, None)))
 
     def moments_under(self, matrix: Matrix, shift: Vector) -> tuple[Vector, Matrix]:
         """The mean and covariance of matrix·C + shift."""
