@@ -18,3 +18,12 @@ def pytest_configure(config):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("slow") and plugin.profile(item.config) == "quick":
         pytest.skip("slow: run with --cmm-profile ci")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config):
+    """The thorough profile takes every core, unless -n or --tx says otherwise."""
+    named = config.getoption("--cmm-profile") or config.getoption("--hypothesis-profile", None)
+    unset = config.getoption("numprocesses", 0) is None and not config.getoption("tx")
+    if named == "thorough" and unset and not hasattr(config, "workerinput"):
+        config.option.numprocesses = "auto"

@@ -4,20 +4,29 @@ It loads in every pytest run of the environment, so it imports nothing heavy and
 until it is asked to.
 """
 
-import json
-from collections.abc import Callable
+import os
+import shlex
+import time
+from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
 if TYPE_CHECKING:
     from cmm_props.claims.claim import Claim
+    from cmm_props.search.cells import Cell
+    from cmm_props.search.options import Options
+    from cmm_props.search.parcels import Gathering
     from cmm_props.search.results import Result
+    from cmm_props.search.shards import Shard
 
 PROFILES = {"quick": (30, 20), "ci": (60, 40), "thorough": (2000, 1000)}
 """Cases in each cell, and examples in each other Hypothesis test."""
 
-_PROPERTY = "cmm-props"
+THOROUGH_SHARD = 200
+SAVE_EVERY = 5.0
+
+_PARCELS = pytest.StashKey[list[str]]()
 _PROFILE = pytest.StashKey[str]()
 
 
@@ -55,50 +64,172 @@ def profile(config: pytest.Config) -> str:
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    group = parser.getgroup("cmm-props")
-    group.addoption("--cmm-profile", choices=tuple(PROFILES), help="how many cases to draw")
-    group.addoption("--cmm-seed", type=int, default=0, help="the seed of cmm_check (0)")
+    add = parser.getgroup("cmm-props").addoption
+    add("--cmm-profile", choices=tuple(PROFILES), help="how many cases to draw")
+    add("--cmm-seed", type=int, default=0, metavar="S", help="the seed of cmm_check (0)")
+    add("--cmm-examples", type=int, metavar="N", help="cases in each cell, over the profile's")
+    add("--cmm-shard", type=int, metavar="N", help="split the theorem suite into tests of N cases")
+    add("--cmm-save", metavar="RUN.json", help="save the results as a run, for `cmm-props report`")
 
 
 def pytest_configure(config: pytest.Config) -> None:
     if name := config.getoption("--cmm-profile"):
         use_profile(config, name)
+    for flag, most in (("--cmm-examples", 10**9), ("--cmm-shard", 1000)):
+        if (value := config.getoption(flag)) is not None and not 1 <= value <= most:
+            raise pytest.UsageError(f"{flag} must be from 1 to {most:,}, not {value}")
+    if not hasattr(config, "workerinput"):
+        config.pluginmanager.register(_Controller(config), "cmm-props-controller")
+
+
+def _options(config: pytest.Config, **given: Any) -> "Options":
+    from cmm_props.search.options import Options
+
+    examples = config.getoption("--cmm-examples") or PROFILES[profile(config)][0]
+    return Options(**({"examples": examples, "seed": config.getoption("--cmm-seed")} | given))
 
 
 @pytest.fixture
 def cmm_check(request: pytest.FixtureRequest) -> Callable[..., list["Result"]]:
     """`cmm_props.check` under the profile. It fills the table, and fails on a surprise."""
-    from cmm_props.search import reporting
-    from cmm_props.search.checking import check
+    from cmm_props.search import parcels, reporting
+    from cmm_props.search.campaigns import Campaign
+    from cmm_props.search.checking import cells_for
+    from cmm_props.search.runs import Run, Sitting
 
-    config = request.config
-    examples = PROFILES[profile(config)][0]
-    defaults = {"examples": examples, "seed": config.getoption("--cmm-seed")}
-
-    def run(*claims: "Claim | str", **options: Any) -> list["Result"]:
-        results = check(*claims, **(defaults | options))
-        for result in results:
-            request.node.user_properties.append((_PROPERTY, json.dumps(result.to_json())))
-        failures = [reporting.explanation(r, reporting.save(r)) for r in results if not r.ok]
-        if failures:
+    def check(
+        *claims: "Claim | str",
+        family: str | None = None,
+        design: Any = None,
+        jobs: int = 1,
+        **given: Any,
+    ) -> list["Result"]:
+        options = _options(request.config, **given)
+        cells = cells_for(claims, family, design, options)
+        run = Campaign(Run(), cells, Sitting(options, jobs)).work()
+        outbox = request.node.stash.setdefault(_PARCELS, [])
+        outbox += [parcels.packed(record, options, whole=True) for record in run.cells]
+        results = run.results()
+        if failures := [reporting.explanation(result) for result in results if not result.ok]:
             pytest.fail("\n\n".join(failures), pytrace=False)
         return results
 
-    return run
+    return check
 
 
-def pytest_terminal_summary(terminalreporter: Any) -> None:
-    rows = [
-        json.loads(value)
-        for outcome in ("passed", "failed")
-        for report in terminalreporter.stats.get(outcome, ())
-        for name, value in getattr(report, "user_properties", ())
-        if name == _PROPERTY and report.when == "call"
-    ]
-    if not rows:
-        return
-    from cmm_props.search import reporting
-    from cmm_props.search.results import Result
+def shards(config: pytest.Config, cell: "Cell") -> list["Shard"]:
+    """The shards that are to be a test each. None is, unless the profile or a flag asks."""
+    from cmm_props.search.parcels import shards_for_tests
 
-    terminalreporter.section("cmm-props")
-    terminalreporter.write_line(reporting.as_text([Result(**row) for row in rows]))
+    thorough = profile(config) == "thorough"
+    size = config.getoption("--cmm-shard") or THOROUGH_SHARD * thorough
+    return shards_for_tests(cell, _options(config), size, thorough) if size else []
+
+
+def check_shard(item: pytest.Item, cell: "Cell", shard: "Shard") -> None:
+    """Fails on a surprising case. Whether the cell showed enough is told once its shards merge."""
+    from cmm_props.search import parcels, reporting
+    from cmm_props.search.records import Record
+    from cmm_props.search.results import result_of
+    from cmm_props.search.shards import run_shard
+
+    options = _options(item.config)
+    record = Record.of(cell, options)
+    record.tally = run_shard(cell, shard, options)
+    item.stash.setdefault(_PARCELS, []).append(parcels.packed(record, options, whole=False))
+    result = result_of(record)
+    if not result.ok and (record.tally.finding or not record.missing):
+        pytest.fail(reporting.explanation(result), pytrace=False)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, Any]:
+    report = yield
+    if _PARCELS in item.stash:
+        report.cmm_props = item.stash[_PARCELS]  # xdist sends every attribute of a report
+        del item.stash[_PARCELS]
+    return report
+
+
+class _Controller:
+    """Gathers what the reports carry, in the process that the user started."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._config, self._saved = config, time.monotonic()
+        self._gathered: Gathering | None = None
+        self._crashed: list[str] = []
+        self._problem = ""
+        if (path := config.getoption("--cmm-save")) is not None:
+            path = os.path.abspath(path)
+            if os.path.lexists(path) or not os.path.isdir(os.path.dirname(path)):
+                raise pytest.UsageError(f"--cmm-save needs a new file in a folder, not {path}")
+        self._path: str | None = path
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        # Taken off the report, which pytest keeps to the end.
+        for text in vars(report).pop("cmm_props", ()):
+            if self._gathered is None:
+                from cmm_props.search.parcels import Gathering
+
+                command = shlex.join(["pytest", *map(str, self._config.invocation_params.args)])
+                jobs = len(self._config.getoption("tx", None) or ()) or 1
+                self._gathered = Gathering(command, jobs)
+            self._gathered.add(text)
+            if time.monotonic() - self._saved >= SAVE_EVERY:
+                self._save("running")
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_handlecrashitem(self, crashitem: str) -> None:
+        self._crashed.append(crashitem)
+
+    def _save(self, state: str) -> None:
+        if self._path is not None and self._gathered is not None:
+            from cmm_props.errors import InputError
+            from cmm_props.search import run_files
+
+            self._problem = ""
+            try:
+                run_files.save(self._gathered.run(state), self._path)
+            except InputError as error:
+                self._problem = str(error)
+        self._saved = time.monotonic()
+
+    def _vacuous(self) -> list["Result"]:
+        from cmm_props.search.results import VACUOUS, result_of
+
+        merged = self._gathered.merged.values() if self._gathered else ()
+        return [r for parcel in merged if (r := result_of(parcel.record)).status == VACUOUS]
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if self._gathered is None:
+            return
+        ended = session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
+        whole = ended and not (self._crashed or session.shouldfail or session.shouldstop)
+        self._save("finished" if whole else "interrupted")
+        if session.exitstatus == pytest.ExitCode.OK and (self._problem or self._vacuous()):
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self._gathered is None:
+            return
+        from cmm_props.search import reporting
+        from cmm_props.search.results import result_of
+        from cmm_props.search.runs import versions
+
+        records = [parcel.record for parcel in self._gathered.parcels]
+        results = list(map(result_of, records))
+        terminalreporter.section("cmm-props")
+        terminalreporter.write_line(reporting.as_text(results))
+        alarms = [f"FAILED {reporting.explanation(result)}" for result in self._vacuous()]
+        for record, result in zip(records, results, strict=True):
+            if not result.ok and (replay := reporting.replay(record)):
+                alarms.append(f"{record}: {replay}")
+        if missing := sum(record.missing for record in records):
+            alarms.append(f"INCOMPLETE: {missing:,} cases of these cells were not run")
+        alarms += [f"INCOMPLETE: a worker died in {test}" for test in self._crashed]
+        if self._gathered.sources != {versions()["source"]}:
+            alarms.append("WARNING: a worker's copy of cmm-props differs from this one")
+        for line in filter(None, [*alarms, self._problem]):
+            terminalreporter.write_line(reporting.printable(line), red=True)
+        if self._path is not None and not self._problem:
+            terminalreporter.write_line(f"saved: {self._path}")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from cmm_props import strategies
 from cmm_props.claims import catalogue
 from cmm_props.claims.claim import Claim, Region
+from cmm_props.claims.loading import resolve_all
 from cmm_props.errors import InputError, Unsupported
 from cmm_props.families import registry
 from cmm_props.families.registry import Family
@@ -66,9 +67,9 @@ def select(
 
     With nothing named, these are the core claims on the core families, unless `everything` is set.
     """
-    known = all_families()
-    named = [registry.family_named(id) for id in dict.fromkeys(families)]
-    chosen = [catalogue.claim_named(c) if isinstance(c, str) else c for c in dict.fromkeys(claims)]
+    all_families()  # ours come first, so that a user's file cannot take their names
+    chosen = list(dict.fromkeys(claim for spec in claims for claim in resolve_all(spec)))
+    known, named = all_families(), [registry.family_named(id) for id in dict.fromkeys(families)]
     bare, found = not (chosen or named or everything), []
     for claim in chosen or catalogue.claims().values():
         if bare and claim.id not in catalogue.CORE:

@@ -1,7 +1,9 @@
 """Results as both fronts show them: one table, and each failing case with its replay command."""
 
 import io
+import re
 import shlex
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,15 +13,19 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from cmm_props.certificates import documents
 from cmm_props.certificates.describing import size_text
-from cmm_props.certificates.witness import Witness
 from cmm_props.claims.catalogue import claims
 from cmm_props.errors import InputError
-from cmm_props.model.values import fingerprint
+from cmm_props.files import write_atomically
 from cmm_props.search.cells import all_families
-from cmm_props.search.results import Result
+from cmm_props.search.options import Options
+from cmm_props.search.records import Record
+from cmm_props.search.results import Result, result_of
 
 FOLDER = Path(".cmm-props")
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def table(results: Sequence[Result]) -> Table:
@@ -32,11 +38,13 @@ def table(results: Sequence[Result]) -> Table:
         notes = [f"{name} {count}" for name, count in result.regions.items()]
         if result.acceptance < 0.9:
             notes.append(f"{result.acceptance:.1%} accepted")
+        if result.missing:
+            notes.insert(0, f"{result.missing:,} missing")
         status = Text(result.status, "green") if result.ok else Text(f"{result.status} ✗", "red")
         detail = size_text(result.size) if result.size else ", ".join(notes)
         detail += f"\nroute: {result.route}" if result.route else ""
         cells = (result.claim, result.family, status, result.grade, f"{result.cases:,}", detail)
-        grid.add_row(*(Text(cell) if isinstance(cell, str) else cell for cell in cells))
+        grid.add_row(*(Text(printable(x)) if isinstance(x, str) else x for x in cells))
     return grid
 
 
@@ -59,29 +67,43 @@ def as_text(results: Sequence[Result]) -> str:
     return "\n".join([*lines, "", summary(results)])
 
 
+def printable(text: str) -> str:
+    """A name from a user's file cannot move the cursor or change the colours."""
+    return _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text)
+
+
 def save(result: Result, folder: Path = FOLDER) -> Path | None:
-    """Write the result's case as a witness file. None if there is none, or no place for it."""
+    """Write the result's case as a witness file. None if there is none, or no place for it.
+
+    The case stays JSON, as its types may be defined only on the worker that found it.
+    """
     if result.witness is not None:
-        witness = Witness.from_json(result.witness)
+        text = documents.layout(result.witness) + "\n"
         name = "".join(x if x.isalnum() else "-" for x in f"{result.claim} {result.family}")
-        path = folder / f"{name[:80]}-{fingerprint(witness.case) >> 32:08x}.json"
-        with suppress(OSError, InputError):
+        path = folder / f"{name[:60]}-{zlib.crc32(ascii(text).encode()):08x}.json"
+        with suppress(OSError, UnicodeError, InputError):
             folder.mkdir(exist_ok=True)
-            witness.save(path)
+            write_atomically(path, text)
             return path
     return None
 
 
-def explanation(result: Result, saved: Path | None, flags: Sequence[str] = ()) -> str:
+def explanation(result: Result) -> str:
     verdict = "as expected" if result.ok else f"where {result.expected!r} was expected"
     lines = [f"{result.claim} on {result.family}: {result.status}, {verdict}"]
-    if result.reason and result.status != "refuted":
-        lines.append(result.reason)
-    lines += (result.text or "").splitlines()
-    if saved is not None:
-        lines.append(
-            f"replay: {shlex.join(['cmm-props', 'check', '--replay', str(saved), *flags])}"
-        )
-    elif result.witness is not None:
-        lines.append(f"the case was not saved: {FOLDER} cannot be written")
-    return "\n  ".join(lines)
+    if result.status != "refuted":
+        lines += result.reason.splitlines()
+    return printable("\n  ".join([*lines, *(result.text or "").splitlines()]))
+
+
+def replay(record: Record, load: Sequence[str] = ()) -> str | None:
+    """Save the cell's failing case, if it has one, and say how to evaluate it again."""
+    if (found := record.tally.finding) is None:
+        return None
+    if (saved := save(result_of(record))) is None:
+        return f"the case was not saved: {FOLDER} cannot be written"
+    flags = Options(**found["options"]).replay_flags()
+    flags += [word for path in load for word in ("--load", path)]
+    return printable(
+        f"replay: {shlex.join(['cmm-props', 'check', '--replay', str(saved), *flags])}"
+    )

@@ -1,15 +1,15 @@
 """The result of a cell: its tally, and the status that the tally earns."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from cmm_props.claims.claim import HOLDS
-from cmm_props.search.cells import Cell
-from cmm_props.search.options import Options
+from cmm_props.search.records import Record
 from cmm_props.search.shards import LEAST_ACCEPTANCE
 from cmm_props.search.tallies import FEWEST_CASES, FEWEST_IN_REGION, Tally
 
-VACUOUS = "vacuous"
+VACUOUS, UNDECIDED = "vacuous", "undecided"
+_FROM_FINDING = ("status", "reason", "grade", "size", "text", "witness")
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,10 @@ class Result:
     """The case that failed, to be read."""
     witness: dict[str, Any] | None = field(default=None, repr=False)
     """The case that failed, as the JSON of a witness file."""
+    distinct: int | None = None
+    """Two shards may draw the same case. From 128 cases on, this is an estimate."""
+    missing: int | None = None
+    """Cases that were due, and were lost or never run."""
 
     @property
     def ok(self) -> bool:
@@ -54,21 +58,31 @@ def _shortfall(tally: Tally, regions: list[str], acceptance: float, examples: in
     return f"fewer than {FEWEST_IN_REGION} distinct cases in {', '.join(thin)}" if thin else ""
 
 
-def result_of(cell: Cell, tally: Tally, options: Options) -> Result:
-    regions = [region.name for region in cell.regions(options)]
+def result_of(record: Record) -> Result:
+    tally, found = record.tally, record.tally.finding
     acceptance = tally.cases / max(tally.cases + sum(tally.rejected.values()), 1)
-    reason = _shortfall(
-        tally, regions, acceptance, options.examples if cell.claim.expected == HOLDS else 0
-    )
+    floor = record.examples if record.expected == HOLDS else 0
+    reason = _shortfall(tally, record.regions, acceptance, floor)
     outcome = {"status": VACUOUS if reason else HOLDS, "reason": reason, "grade": tally.grade}
+    if found is not None:
+        outcome = {name: found[name] for name in _FROM_FINDING}
+    elif record.missing:
+        outcome |= {"status": UNDECIDED, "reason": _gap(record)}
     return Result(
-        claim=cell.claim.id,
-        family=cell.family.id,
-        expected=cell.claim.expected,
+        claim=record.claim,
+        family=record.family,
+        expected=record.expected,
         cases=tally.cases,
-        route=cell.claim.route or None,
-        regions={name: tally.regions.get(name, 0) for name in regions},
+        distinct=tally.estimated_distinct(),
+        missing=record.missing or None,
+        route=record.route or None,
+        regions={name: tally.regions.get(name, 0) for name in record.regions},
         seconds=round(tally.seconds, 3),
         acceptance=round(acceptance, 4),
-        **(tally.finding or outcome),
+        **cast(dict[str, Any], outcome),
     )
+
+
+def _gap(record: Record) -> str:
+    causes = dict.fromkeys(f"a shard was lost: {loss.reason}" for loss in record.lost)
+    return "\n".join([f"{record.missing:,} of its cases were not run", *causes])

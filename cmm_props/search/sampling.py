@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import hypothesis
 from hypothesis import Phase, Verbosity
 from hypothesis.errors import HypothesisException
+from hypothesis.strategies import SearchStrategy
 
 from cmm_props import strategies
 from cmm_props.model.cases import Case
@@ -34,11 +35,14 @@ def sample(
     seed: str,
     attempts: int,
     visit: Callable[[Drawn | None], bool],
+    draws: Callable[..., SearchStrategy[Drawn | None]] | None = None,
 ) -> None:
     """Call `visit` on each case drawn, or on None for choices that gave none.
 
-    Once it returns True, Hypothesis shrinks that case by further calls.
+    Once it returns True, Hypothesis shrinks that case by further calls. `draws` stands in for
+    `strategies.packed`.
     """
+    draws = draws or strategies.packed
 
     def guarded(step: Callable[..., Any], *arguments: object) -> Any:
         try:
@@ -51,7 +55,7 @@ def sample(
     @hypothesis.seed(seed)
     @hypothesis.settings(
         max_examples=attempts,
-        phases=(Phase.generate, Phase.shrink),
+        phases=(Phase.generate, Phase.target, Phase.shrink),
         database=None,
         deadline=None,
         derandomize=False,
@@ -61,7 +65,7 @@ def sample(
         verbosity=Verbosity.quiet,
         backend="hypothesis",
     )
-    @hypothesis.given(strategies.packed(lambda choices: guarded(builder, choices, request)))
+    @hypothesis.given(draws(lambda choices: guarded(builder, choices, request)))
     def run(drawn: Drawn | None) -> None:
         if guarded(visit, drawn):
             raise _Failing
