@@ -94,6 +94,10 @@ class Arithmetic(Memo):
     def erfc(self, x: Number) -> Number:
         return self.function("erfc", x)
 
+    def log_sum_exp(self, terms: Sequence[Number]) -> Number:
+        first, *rest = map(self.exp, terms)
+        return self.log(sum(rest, first))
+
     def log_hypot(self, x: Number) -> Number:
         """log √(1 + x²)."""
         return self.log(1 + x * x) * self.number(HALF)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -34,6 +35,9 @@ class BatchedArithmetic(Arithmetic):
 
             return erfc(x)
         return getattr(np, name)(x)
+
+    def log_sum_exp(self, terms: Sequence[Number]) -> Number:
+        return reduce(np.logaddexp, terms)
 
     def log_hypot(self, x: Number) -> Number:
         return np.log(np.hypot(1.0, x))
