@@ -8,6 +8,8 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from cmm_props.certificates.verifying import verify as verify
+    from cmm_props.certificates.witness import Witness as Witness
     from cmm_props.claims.claim import Claim as Claim
     from cmm_props.claims.claim import premise as premise
     from cmm_props.designs.extrapolation import extrapolate as extrapolate
@@ -21,11 +23,13 @@ _HOMES = {
     "Claim": "claims.claim",
     "Family": "families.registry",
     "InputError": "errors",
+    "Witness": "certificates.witness",
     "check": "search.checking",
     "extrapolate": "designs.extrapolation",
     "premise": "claims.claim",
     "refute": "search.refuting",
     "register_family": "families.registry",
+    "verify": "certificates.verifying",
 }
 
 

@@ -1,14 +1,19 @@
 """A judged case as text: its sizes, its tables, each premise, and what fails."""
 
-from cmm_props.arithmetic.rationals import show
-from cmm_props.certificates.verifying import Verification
-from cmm_props.claims.judging import Judgement
-from cmm_props.model.cases import Case, Transport
-from cmm_props.model.mixings import StochasticMixing
-from cmm_props.model.spaces import Atoms
-from cmm_props.model.transitions import Permutation
+from collections.abc import Iterator
+from itertools import zip_longest
 
-_NAMES = ("M", "M′", "M″")
+from cmm_props.arithmetic.verdicts import Verdict
+from cmm_props.certificates import exhibits, failures
+from cmm_props.certificates.exhibits import Line, Table
+from cmm_props.certificates.notation import printable
+from cmm_props.certificates.verifying import Verification
+from cmm_props.claims.claim import Claim
+from cmm_props.claims.judging import Judgement
+from cmm_props.model.cases import Case
+
+WIDTH = 96
+_GAP = "    "
 
 
 def size_text(size: dict[str, int]) -> str:
@@ -18,36 +23,120 @@ def size_text(size: dict[str, int]) -> str:
         return f"{size[noun]} {noun.removesuffix('s') if size[noun] == 1 else noun}"
 
     first = f"dimension {size['dim']}" if "dim" in size else counted("concepts")
-    return f"{first}, {counted('attributes')}"
+    return f"{first}, {counted('attributes')}" if "attributes" in size else first
+
+
+def _box(entry: str | Table) -> list[str]:
+    """Lines of one width."""
+    if isinstance(entry, str):
+        return [entry]
+    widths = [max(map(len, column)) for column in zip(*entry.rows, strict=True)]
+    rows = ["  ".join(map(str.rjust, row, widths)) for row in entry.rows]
+    lead = f"{entry.label} = "
+    return [f"{' ' * len(lead) if i else lead}[{row}]" for i, row in enumerate(rows)]
+
+
+def side_by_side(line: Line, width: int) -> Iterator[Line]:
+    """The line, broken where its entries would pass this many characters."""
+    part: Line = []
+    used = 0
+    for entry in line:
+        needed = len(_box(entry)[0]) + len(_GAP)
+        if part and used + needed > width:
+            yield part
+            part, used = [], 0
+        part.append(entry)
+        used += needed
+    yield part
+
+
+def _laid_out(line: Line) -> Iterator[str]:
+    for part in side_by_side(line, WIDTH):
+        boxes = list(map(_box, part))
+        for row in zip_longest(*boxes, fillvalue=""):
+            cells = (cell.ljust(len(box[0])) for cell, box in zip(row, boxes, strict=True))
+            yield _GAP.join(cells).rstrip()
 
 
 def case_lines(case: Case) -> list[str]:
-    finite = isinstance(case.space, Atoms)
-    lines = [
-        size_text(case.size()),
-        f"A_o = {show(case.observed)}, A_ex = {show(case.extended)}, a₀ = {case.anchor}",
-        f"ν = {show(case.space.weights)}" if finite else f"B = {case.model_class.modulation!r}",
-    ]
-    if isinstance(case, Transport):
-        tau = case.tau
-        lines.append(f"τ = {show(tau.images) if isinstance(tau, Permutation) else repr(tau)}")
-    for name, model in zip(_NAMES, case.models, strict=False):
-        mixing = model.mixing
-        kernel = show(mixing.rows) if isinstance(mixing, StochasticMixing) else repr(mixing)
-        lines.append(f"{name}: K = {kernel}")
-        for a, modulator in enumerate(model.indexing):
-            lines.append(f"  attribute {a}: {show(model.masses(a) if finite else modulator)}")
+    lines = [size_text(case.size())]
+    for heading, block in exhibits.blocks(case):
+        lines += [heading] if heading else []
+        lines += [f"  {row}" for line in block for row in _laid_out(line)]
     return lines
 
 
-def describe(judgement: Judgement) -> str:
-    lines = case_lines(judgement.case)
-    lines += [f"{id}: {verdict}" for id, verdict in judgement.premises.items()]
+def verdict_text(verdict: Verdict) -> str:
+    if verdict.truth is None:
+        return "undecided"
+    return f"{'holds' if verdict.truth else 'fails'} ({verdict.grade})"
+
+
+def premise_rows(judgement: Judgement, claim: Claim | None = None) -> list[tuple[str, str, str]]:
+    """The id, the verdict and a remark for each premise. `claim` may have more, as dropped."""
+    meanings = {premise.id: premise.meaning for premise in claim.kept} if claim else {}
+    rows = []
+    for id, verdict in judgement.premises.items():
+        reason = verdict.evidence.reason
+        if verdict.truth:
+            sufficient = f"({reason})" if reason.startswith("sufficient") else ""
+            remark = f"{meanings.get(id, '')} {sufficient}".strip()
+        else:
+            remark = str(verdict.evidence) or meanings.get(id, "")
+        rows.append((id, verdict_text(verdict), remark))
     if judgement.conclusion is not None:
-        lines.append(f"conclusion: {judgement.conclusion}")
-    return "\n".join(lines)
+        rows += [
+            (id, "dropped", why) for id, why in meanings.items() if id not in judgement.premises
+        ]
+    return rows
+
+
+def conclusion_lines(judgement: Judgement) -> list[str]:
+    """The named parts that hold, then the one that fails, and last its two sides."""
+    verdict, case = judgement.conclusion, judgement.case
+    if verdict is None or verdict.truth:
+        return []
+    evidence = verdict.evidence
+    named = judgement.evaluator.named
+    holding = [name for name, part in named.items() if part.truth]
+    lines = [f"holds: {'; '.join(holding)}"] if holding else []
+    subject = ", ".join(name for name in evidence.names if name in named)
+    where = ", ".join(filter(None, [subject, failures.place(case, evidence), evidence.reason]))
+    if where:
+        lines.append(f"{'undecided' if verdict.truth is None else 'fails'}: {where}")
+    return lines
+
+
+def describe(judgement: Judgement, claim: Claim | None = None) -> str:
+    """With the claim, as it was before any drop, the premises get their meanings too."""
+    lines = case_lines(judgement.case)
+    if rows := premise_rows(judgement, claim):
+        widths = [max(len(row[i]) for row in rows) for i in (0, 1)]
+        lines.append("Premises")
+        lines += [f"  {id:{widths[0]}}  {word:{widths[1]}}  {why}" for id, word, why in rows]
+    if (verdict := judgement.conclusion) is not None:
+        lines.append(f"The conclusion {'is ' * (verdict.truth is None)}{verdict_text(verdict)}")
+        lines += [f"  {line}" for line in conclusion_lines(judgement)]
+        if verdict.truth is False and (
+            sides := failures.both_sides(judgement.case, verdict.evidence)
+        ):
+            lines.append(f"    {sides}")
+    return "\n".join(printable(line.rstrip()) for line in lines)
+
+
+def title(claim: str, dropped: tuple[str, ...]) -> str:
+    return printable(f"{claim} without {' and '.join(dropped)}" if dropped else claim)
 
 
 def report(verification: Verification) -> str:
-    word = "valid" if verification.valid else "not valid"
-    return f"{describe(verification.judgement)}\n\n{word}: {verification.reason}"
+    """What `verify` prints."""
+    witness, word = verification.witness, "valid" if verification.valid else "not valid"
+    scope = f" ({witness.scope})" if witness.scope else ""
+    lines = [
+        printable(f"{title(witness.claim, witness.dropped)}, on {witness.family}"),
+        describe(verification.judgement, verification.stated),
+        "",
+        printable(f"recorded by the search, and not checked here: {witness.minimality}{scope}"),
+        printable(f"{word}: {verification.reason}"),
+    ]
+    return "\n".join(lines)

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
 from typing import Any, NoReturn
 
@@ -88,21 +89,21 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def layout(data: Any, indent: str = "", taken: int = 0) -> str:
-    """JSON with each part on one line if it fits, and else an item, such as a row, on each."""
-    flat = json.dumps(data, ensure_ascii=False)
+def _json(data: Any) -> str:
+    return json.dumps(data, ensure_ascii=False)
+
+
+def layout(data: Any, write: Callable[[Any], str] = _json, indent: str = "", taken: int = 0) -> str:
+    """Each part on one line if it fits, and else an item, such as a row, on each line."""
+    flat = write(data)
     if not isinstance(data, dict | list) or len(indent) + taken + len(flat) < WIDTH:
         return flat
     inner = indent + "  "
     if isinstance(data, dict):
-        keys = [f"{json.dumps(key, ensure_ascii=False)}: " for key in data]
-        parts = [
-            key + layout(part, inner, len(key))
-            for key, part in zip(keys, data.values(), strict=True)
-        ]
+        keyed = [(f"{write(key)}: ", part) for key, part in data.items()]
     elif any(isinstance(part, dict | list) for part in data):
-        parts = [layout(part, inner) for part in data]
+        keyed = [("", part) for part in data]
     else:
         return flat
-    body = ",\n".join(inner + part for part in parts)
+    body = ",\n".join(inner + key + layout(part, write, inner, len(key)) for key, part in keyed)
     return f"{flat[0]}\n{body}\n{indent}{flat[-1]}"

@@ -10,14 +10,19 @@ from cmm_props.certificates.witness import Witness
 from cmm_props.claims import catalogue
 from cmm_props.claims.claim import Claim
 from cmm_props.claims.judging import AGREES, FAILS, Judgement, certify
+from cmm_props.claims.loading import blamed, load_file
 from cmm_props.errors import InputError, unknown
+
+File = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
 class Verification:
     witness: Witness
+    stated: Claim
+    """With the premises that the witness drops."""
     claim: Claim
-    """Without the premises that the witness drops."""
+    """Without them."""
     judgement: Judgement
 
     @property
@@ -66,34 +71,32 @@ def _json(verdict: Verdict) -> dict[str, Any]:
 
 
 def claim_of(witness: Witness, own: Mapping[str, Claim]) -> Claim:
-    """The claim that the witness names, among a user's own and then among ours."""
-    known = catalogue.claims() | {claim.id: claim for claim in own.values()}
+    """The claim that the witness names, among ours and a user's own."""
+    known = {**own, **catalogue.claims()}
     if witness.claim not in known:
         error = unknown("claim", witness.claim[:80], known)
         raise InputError(f"{error} If it is your own, name its file with --load.")
-    claim = known[witness.claim]
-    return claim.without(*(id for id in witness.dropped if id not in claim.dropped))
+    return known[witness.claim]
 
 
 def verification(witness: Witness, own: Mapping[str, Claim] | None = None) -> Verification:
-    claim = claim_of(witness, own or {})
+    stated = claim_of(witness, own or {})
+    claim = stated.without(*(id for id in witness.dropped if id not in stated.dropped))
     try:
-        return Verification(witness, claim, certify(claim, witness.case))
+        return Verification(witness, stated, claim, certify(claim, witness.case))
     except InputError:
         raise
     except Exception as error:
+        if (theirs := blamed(error)) is not None:
+            raise theirs from error
         # A file can join parts that no builder would, such as a finite τ and a law on ℝᵏ.
         cause = f"{type(error).__name__}: {error}".removesuffix(": ")
         raise InputError(f"{claim.id} cannot be evaluated on this case ({cause:.200})") from error
 
 
-def verify(
-    path: str | os.PathLike[str], load: Sequence[str | os.PathLike[str]] | str = ()
-) -> Verification:
-    """Check a witness file. `load` names the Python files that define your own claims."""
+def verify(witness: Witness | File, load: Sequence[File] | File = ()) -> Verification:
+    """Check a witness, or a file of one. `load` names the Python files of your own claims."""
     own: dict[str, Claim] = {}
     for file in [load] if isinstance(load, str | os.PathLike) else load:
-        from cmm_props.claims.loading import load_file
-
-        own |= {claim.id: claim for claim in load_file(os.fspath(file)).values()}
-    return verification(Witness.load(path), own)
+        own |= load_file(file)
+    return verification(witness if isinstance(witness, Witness) else Witness.load(witness), own)

@@ -1,0 +1,58 @@
+"""`cmm-props export`."""
+
+import argparse
+import os
+import sys
+from functools import partial
+
+from cmm_props.cli.commands.verify import add_witness_arguments
+from cmm_props.errors import InputError
+
+SUMMARY = "write a witness as a pytest test, a LaTeX fragment or a Lean proof"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_witness_arguments(parser)
+    parser.add_argument("--to", choices=("python", "latex", "lean"), required=True)
+    parser.add_argument("--out", metavar="FILE", help="by default, standard output")
+
+
+def _export(file: str, load: list[str], to: str, out: str | None) -> tuple[bool, str]:
+    """Whether the witness is valid, and then its source, or else the reason."""
+    from cmm_props.certificates import latex, regression
+    from cmm_props.certificates.lean.source import lean_source
+    from cmm_props.certificates.notation import printable
+    from cmm_props.certificates.verifying import verify
+
+    verification = verify(file, load)
+    if not verification.valid:
+        return False, printable(verification.reason)
+    if to == "python":
+        return True, regression.pytest_source(verification, load, out)
+    return True, latex.fragment(verification) if to == "latex" else lean_source(verification)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from cmm_props.certificates.confinement import OverBudget, confined
+    from cmm_props.files import write_atomically
+
+    out = arguments.out
+    for source in (arguments.file, *arguments.load):
+        if out and os.path.exists(out) and os.path.exists(source) and os.path.samefile(out, source):
+            raise InputError(f"--out would overwrite {source}")
+    work = partial(_export, arguments.file, arguments.load, arguments.to, out)
+    try:
+        valid, text = confined(work, arguments.timeout)
+    except OverBudget as error:
+        valid, text = False, str(error)
+    if not valid:
+        print(
+            f"cmm-props: the witness is not valid, so it is not exported: {text}", file=sys.stderr
+        )
+    elif out is not None:
+        write_atomically(out, text)
+    else:
+        # Python and Lean read UTF-8, whatever the terminal's encoding is.
+        getattr(sys.stdout, "reconfigure", dict)(encoding="utf-8")
+        sys.stdout.write(text)
+    return int(not valid)
