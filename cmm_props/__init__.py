@@ -8,6 +8,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from cmm_props.certificates.separation import design_witness as design_witness
     from cmm_props.certificates.verifying import verify as verify
     from cmm_props.certificates.witness import Witness as Witness
     from cmm_props.claims.claim import Claim as Claim
@@ -25,6 +26,7 @@ _HOMES = {
     "InputError": "errors",
     "Witness": "certificates.witness",
     "check": "search.checking",
+    "design_witness": "certificates.separation",
     "extrapolate": "designs.extrapolation",
     "premise": "claims.claim",
     "refute": "search.refuting",

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import shlex
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -51,6 +52,16 @@ def as_text(result: Answer, verdicts: bool = True) -> str:
 
 def warnings(result: Answer) -> str:
     return "".join(f"warning: {_inert(message)}\n" for message in result.warnings)
+
+
+def witness_note(saved: dict[str, str] | None) -> str:
+    if saved is None:
+        return "\nNo witness was saved, as no target is outside the hull.\n"
+    target, file = _inert(saved["target"]), _inert(shlex.quote(saved["file"]))
+    return (
+        f"\nSaved two models that agree on every observed condition and differ at {target}.\n"
+        f"Check them with: cmm-props verify {file}\n"
+    )
 
 
 def as_csv(result: Answer) -> str:

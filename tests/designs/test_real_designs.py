@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from cmm_props import check
+from cmm_props.certificates.verifying import verify
+
 FOLDER = Path(__file__).resolve().parents[3] / "shared" / "designs"
 pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="the real tables are absent")
 
@@ -64,3 +67,21 @@ def test_tian_triples_at_order_two(answer, save):
     targets = save("UBA1_PPP2R1A_MAT2A\nUROD_PPP2R1A_MAT2A\n", "triples.txt")
     result = answer(table, "--targets", targets, "--order", 2)
     assert [target["inside"] for target in result["targets"]] == [True, False]
+
+
+def test_a_witness_on_norman_verifies(answer, save, tmp_path):
+    norman, path = labels("norman2019.csv"), tmp_path / "witness.json"
+    pairs = [label for label in norman if "_" in label]
+    for table, order, count in (
+        (FOLDER / "norman2019.csv", 2, 237),
+        (save("\n".join(pairs)), 1, 131),
+    ):
+        targets = save("AHR_FEV_KLF1\n", "targets.txt")
+        answer(table, "--targets", targets, "--order", order, "--witness", path)
+        checked = verify(path)
+        assert (checked.valid, len(checked.witness.case.observed)) == (True, count)
+
+
+def test_the_claims_hold_on_norman():
+    results = check("thm4", "cor1", family="tilt", design=FOLDER / "norman2019.csv", examples=30)
+    assert [result.status for result in results] == ["holds", "holds"]

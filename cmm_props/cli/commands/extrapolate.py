@@ -3,9 +3,16 @@
 import argparse
 import gc
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from cmm_props.errors import InputError
+
+if TYPE_CHECKING:
+    from cmm_props.designs import Answer
 
 SUMMARY = "Say which unseen combinations an experiment table determines, by Theorem 4."
 
@@ -32,6 +39,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--split", metavar="COLUMN", help="take observed and target conditions from TABLE")
     add("--order", metavar="N", type=int, default=1, help="how many factors interact (default 1)")
     add("--candidates", metavar="FILE", help="choose what to run next from these conditions")
+    add("--witness", metavar="FILE", help="save two models that differ only at an outside target")
+    add("--witness-for", metavar="LABEL", help="that target (default: the first one outside)")
     add("--budget", metavar="X", type=float, default=1, help="allow X times the usual work")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--json", action="store_true", help="print one JSON object")
@@ -52,21 +61,50 @@ def run(arguments: argparse.Namespace) -> int:
     from cmm_props.designs.extrapolation import decide
     from cmm_props.designs.reading import Options, read_design
 
+    _check_witness_path(arguments)
     options = {name: getattr(arguments, name) for name in Options.__annotations__}
     sources = arguments.table, arguments.targets, arguments.candidates
     with _no_cycle_collection():
         design = read_design(*sources, budget=arguments.budget, **options)
         result = decide(design, arguments.order, arguments.budget)
+    wanted = arguments.witness is not None
+    saved = _save_witness(result, arguments) if wanted else None
     if arguments.json:
         sys.stderr.write(design_output.warnings(result))
-        print(json.dumps(result.to_json()))
+        print(json.dumps(result.to_json() | ({"witness": saved} if wanted else {})))
     elif arguments.csv:
         table = design_output.as_csv(result)
         sys.stderr.write(design_output.as_text(result, verdicts=False))
         sys.stdout.write(table)
     else:
         sys.stdout.write(design_output.as_text(result))
-    return 0
+    if wanted:
+        stream = sys.stderr if arguments.json or arguments.csv else sys.stdout
+        stream.write(design_output.witness_note(saved))
+    return int(wanted and saved is None)
+
+
+def _check_witness_path(arguments: argparse.Namespace) -> None:
+    if arguments.witness is None:
+        if arguments.witness_for is not None:
+            raise InputError("--witness-for needs --witness FILE, to save the witness in")
+    elif os.path.exists(arguments.witness):
+        for source in (arguments.table, arguments.targets, arguments.candidates):
+            if source and os.path.exists(source) and os.path.samefile(source, arguments.witness):
+                raise InputError(f"--witness would overwrite the input {source!r}")
+
+
+def _save_witness(result: "Answer", arguments: argparse.Namespace) -> dict[str, str] | None:
+    """The file and its target, or None if every target is inside the hull."""
+    from cmm_props.certificates.separation import design_witness
+
+    label = arguments.witness_for
+    if label is None:
+        label = next((target.label for target in result.targets if not target.inside), None)
+    if label is None:
+        return None
+    design_witness(result, label).save(arguments.witness)
+    return {"file": arguments.witness, "target": label}
 
 
 @contextmanager
