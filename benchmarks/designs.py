@@ -95,7 +95,7 @@ def main():
         "1,000 sets of 100 among 1,000 factors": (sets(rng, 1000, 1000, [100]), ["G0+G1"], 1),
         "one set of 200 factors, order 10": (sets(rng, 200, 1, [200]), ["G0+G1"], 10),
         "200,000 sets of 25": (sets(rng, 9000, 200_000, [25]), ["G0+G1"], 1),
-        "100,000 sets of 5 among 90,000 factors": (sets(rng, 90_000, 100_000, [5]), ["G0+G1"], 1),
+        "60,000 sets of 5 among 50,000 factors": (sets(rng, 50_000, 60_000, [5]), ["G0+G1"], 1),
         "900,000 conditions": (sets(rng, 5000, 900_000, [2]), ["G0+G1"], 1),
     }
     for name, (observed, targets, order) in refusals.items():

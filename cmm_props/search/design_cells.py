@@ -10,8 +10,8 @@ from cmm_props import strategies
 from cmm_props.claims.claim import Region
 from cmm_props.designs import Answer, extrapolate
 from cmm_props.designs.reading import Conditions
-from cmm_props.errors import InputError
-from cmm_props.model.choices import Builder, Choices
+from cmm_props.errors import InputError, Unsupported
+from cmm_props.model.choices import Builder, Choices, Request
 from cmm_props.search.cells import Cell
 from cmm_props.search.options import Options
 
@@ -27,7 +27,20 @@ class DesignCell(Cell):
     @property
     def builder(self) -> Builder:
         build = super().builder
-        return lambda choices, request: build(choices, replace(request, design=self.design))
+
+        def on_the_design(choices: Choices, request: Request) -> Any:
+            asked = []
+
+            def design(part: Choices) -> Any:
+                asked.append(part)
+                return self.design(part)
+
+            case = build(choices, replace(request, design=design))
+            if not asked:
+                raise Unsupported(f"the family {self.family.id!r} cannot draw on a design")
+            return case
+
+        return on_the_design
 
     def regions(self, options: Options) -> list[Region]:
         return [UNSEEN_TARGET]

@@ -1,10 +1,13 @@
 """Theorem 4 and Corollary 1, tested on the conditions of a design."""
 
+from dataclasses import replace
+
 import pytest
 
 from cmm_props import InputError, check, extrapolate
 from cmm_props.claims.corollary_1 import COR1
 from cmm_props.claims.theorem_4 import THM4
+from cmm_props.families import registry
 
 SCREEN = ["ctrl", "A", "B", "C", "A+B", "D+E"]
 
@@ -31,6 +34,17 @@ def test_corollary_1_needs_its_form_on_a_design_too():
 def test_a_design_that_determines_nothing_is_vacuous():
     (result,) = check("thm4", family="tilt", design=["ctrl", "A+B"], dim=1, examples=30)
     assert (result.status, result.regions) == ("vacuous", {"unseen-target": 0})
+
+
+def test_a_builder_that_ignores_the_design_is_refused(monkeypatch):
+    real = registry.builder_for
+
+    def ignoring(kind, family):
+        return lambda choices, request: real(kind, family)(choices, replace(request, design=None))
+
+    monkeypatch.setattr(registry, "builder_for", ignoring)
+    with pytest.raises(InputError, match="'tilt' cannot draw on a design"):
+        check("thm4", family="tilt", design=SCREEN)
 
 
 @pytest.mark.parametrize(
