@@ -61,6 +61,14 @@ def diagonal(entries: Vector) -> Matrix:
     return tuple((ZERO,) * i + (x,) + (ZERO,) * (size - i - 1) for i, x in enumerate(entries))
 
 
+def block_diagonal(blocks: Sequence[Matrix]) -> Matrix:
+    size, rows = sum(map(len, blocks)), list[Vector]()
+    for block in blocks:
+        before, after = (ZERO,) * len(rows), (ZERO,) * (size - len(rows) - len(block))
+        rows += [(*before, *row, *after) for row in block]
+    return tuple(rows)
+
+
 def transpose(rows: Rows) -> Matrix:
     return tuple(zip(*rows, strict=True))
 
