@@ -10,6 +10,7 @@ from cmm_props.arithmetic.statements import (
     all_of,
     any_of,
     deferred,
+    fact,
     iff,
     named,
     negation,
@@ -62,7 +63,15 @@ def valid_transitions(case: Transport, third: Statement) -> Statement:
         )
     # A parametric class cannot be searched. Test the member that Definition 4 finds, or else M′.
     absorbed = indexings.absorb(model.modulation, model.indexing, case.tau, case.observed)
-    return negation(third) if absorbed is None else third_for(absorbed)
+    if absorbed is None:
+        return negation(third)
+    if case.anchor not in case.observed:
+        # (iii) speaks of a₀ too, so a member that was not fitted there refutes nothing.
+        anchored = (*case.observed, case.anchor)
+        absorbed = indexings.absorb(model.modulation, model.indexing, case.tau, anchored)
+        if absorbed is None:
+            return fact(None, "the class cannot be searched for a Q′ with (iii)")
+    return third_for(absorbed)
 
 
 def equivalent(case: Transport) -> Statement:
