@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from cmm_props.errors import InputError as InputError
     from cmm_props.families.registry import Family as Family
     from cmm_props.families.registry import register_family as register_family
+    from cmm_props.search.auditing import audit as audit
     from cmm_props.search.checking import check as check
     from cmm_props.search.refuting import refute as refute
 
@@ -25,6 +26,7 @@ _HOMES = {
     "Family": "families.registry",
     "InputError": "errors",
     "Witness": "certificates.witness",
+    "audit": "search.auditing",
     "check": "search.checking",
     "design_witness": "certificates.separation",
     "extrapolate": "designs.extrapolation",

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from importlib import import_module
 from inspect import getdoc
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from cmm_props.arithmetic.statements import Statement
 from cmm_props.errors import InputError, unknown
@@ -59,6 +60,7 @@ class Claim:
     given: Sequence[Premise] = ()
     """What the statement is about. These are always kept."""
     premises: Sequence[Premise] = ()
+    """The id of one of our premises may stand for it, here and in `given`."""
     definitional: Sequence[str] = ()
     """Premises without which the conclusion has no meaning."""
     regions: Sequence[Region] = ()
@@ -82,6 +84,9 @@ class Claim:
         for name in ("given", "premises", "definitional", "regions", "families"):
             if isinstance(getattr(self, name), str | Premise | Region):
                 object.__setattr__(self, name, (getattr(self, name),))
+        for name in ("given", "premises"):
+            parts = (self._shared(x) if isinstance(x, str) else x for x in getattr(self, name))
+            object.__setattr__(self, name, tuple(parts))
         for part in self.kept:
             if not isinstance(part, Premise):
                 raise InputError(f"{part!r:.60} is not a premise: name it with @premise('id')")
@@ -89,6 +94,13 @@ class Claim:
         for id in ids:
             if ids.count(id) > 1:
                 raise InputError(f"the claim {self.id!r} has two premises called {id!r}")
+
+    def _shared(self, id: str) -> Premise:
+        """One of our premises, by id. The library is made of claims, so it is imported late."""
+        known = import_module("cmm_props.claims.library").premises_for(self.kind)
+        if id not in known:
+            raise unknown(f"premise for {self.kind.__name__} cases", id, known)
+        return cast(Premise, known[id])
 
     @property
     def kept(self) -> tuple[Premise, ...]:
@@ -117,10 +129,15 @@ class Claim:
         return (self.kind, self.conclusion, self.kept) == (whole.kind, whole.conclusion, kept)
 
     def edited(
-        self, id: str, *, drop: Sequence[str] = (), add: Sequence[Premise] = (), **changes: Any
+        self,
+        id: str,
+        *,
+        drop: Sequence[str] = (),
+        add: Sequence[Premise | str] = (),
+        **changes: Any,
     ) -> "Claim":
         """A new claim that starts from this one, with premises dropped or added, or new fields."""
         kept = self.without(*([drop] if isinstance(drop, str) else drop)).premises
         added = (add,) if isinstance(add, Premise | str) else add
-        start = {"id": id, "dropped": (), "summary": "", "premises": (*kept, *added)}
-        return replace(self, **(start | changes))
+        changes = {"dropped": (), "summary": "", "premises": (*kept, *added)} | changes
+        return replace(self, id=id, **changes)

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+from cmm_props.certificates.describing import size_text
 from cmm_props.claims.judging import AGREES, FAILS, REJECTED
 from cmm_props.model.cases import Case
 from cmm_props.model.choices import Request
@@ -31,11 +32,11 @@ class Hunt:
         self.found: Drawn | None = None
         self.cases = self.undecided = 0
         self.rejected = Counter[str]()
-        self.regions = Counter[str]()
         self.largest: dict[str, int] = {}
         self.problem = ""
         """Why the last undecided case was so."""
         self._regions = cell.regions(options)
+        self.regions = {region.name: 0 for region in self._regions}
         self._seen: set[int] = set()
         self._goal = self._shrinks = 0
 
@@ -55,6 +56,19 @@ class Hunt:
                 seed = f"{self.options.seed} {self.cell} {aim}"
                 attempts = ATTEMPTS_PER_CASE * quota + SHRINKS
                 sample(self.cell.builder, self.request, seed, attempts, self._visit)
+
+    def text(self) -> str:
+        """What was drawn, and why that shows too little if it does."""
+        text = f"{self.cases:,} drawn case{'s' * (self.cases != 1)}"
+        if self.cases:
+            text += f" of up to {size_text(self.largest)}"
+        if self.undecided:
+            text += f", and {self.undecided:,} more that were undecided ({self.problem:.200})"
+        if self.rejected and self.acceptance < 0.9:
+            vacuous = "vacuous: only " * (self.acceptance < LEAST_ACCEPTANCE)
+            worst = self.rejected.most_common(1)[0][0]
+            text += f" ({vacuous}{self.acceptance:.1%} met the premises; most missed {worst})"
+        return text
 
     def fails(self, case: Case) -> bool:
         return examine(self.cell, case, self.options).outcome == FAILS
@@ -86,7 +100,8 @@ class Hunt:
         if trial.outcome == AGREES and (
             "identity" in self.cell.family.has or not case.is_trivial()
         ):
-            self.regions.update(region.name for region in filter(trial.lies_in, self._regions))
+            for region in filter(trial.lies_in, self._regions):
+                self.regions[region.name] += 1
 
     def _shrink(self, drawn: Drawn | None, best: Drawn) -> bool:
         self._shrinks += 1

@@ -1,22 +1,46 @@
 """The search for a smallest counterexample: draw, shrink, reduce, then enumerate."""
 
+import hashlib
+import re
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from cmm_props.certificates.describing import describe, size_text
-from cmm_props.certificates.witness import SHRUNK, Witness
+from cmm_props.certificates.describing import describe, title
+from cmm_props.certificates.notation import printable
+from cmm_props.certificates.witness import LOCALLY_MINIMAL, MINIMAL_IN_SCOPE, SHRUNK, Witness
 from cmm_props.claims.claim import REFUTED, Claim
-from cmm_props.claims.judging import certify
+from cmm_props.claims.judging import FAILS, certify
 from cmm_props.claims.loading import resolve
-from cmm_props.search import reducing
-from cmm_props.search.cells import Cell, select
+from cmm_props.model.cases import Case
+from cmm_props.search import scopes
+from cmm_props.search.cells import Cell, all_families, select
+from cmm_props.search.enumerating import Enumerator, Unsettled
 from cmm_props.search.hunting import Hunt
 from cmm_props.search.options import Options
+from cmm_props.search.reducing import Effort, Reducer, has_tables, order
 
 NOT_FOUND = "not-found"
-FINITE_EXAMPLES, OTHER_EXAMPLES = 1000, 200
+
+_LOCAL = {
+    "recipe": "no smaller counterexample comes from dropping one concept, dimension or attribute, "
+    "or from simplifying one free parameter and refitting the rest",
+    "tables": "no smaller counterexample comes from dropping or merging one concept, attribute, "
+    "feature or class member, or from simplifying one row of a table",
+}
+
+
+@dataclass(frozen=True)
+class Budget:
+    examples: int
+    reduction: Effort
+    enumeration: int = 0
+    """Partial cases that may be judged."""
+
+
+FINITE = Budget(1000, Effort(redraws=100, candidates=6000), 50_000)
+CONTINUOUS = Budget(200, Effort(redraws=30, candidates=2000))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,42 +61,144 @@ class Refutation:
     cases: int
     """Drawn cases that met the premises and were decided."""
     acceptance: float
+    """The share of distinct draws that met the premises."""
+    regions: dict[str, int]
+    interrupted: bool
     seconds: float
     """Of CPU time."""
     witness: Witness | None = field(default=None, repr=False)
     text: str = field(default="", repr=False)
+    """The witness as a reader would want it: its tables, each premise, and what fails."""
+
+    def __str__(self) -> str:
+        heading = f"{title(self.claim, self.dropped)}, on {printable(self.family)}"
+        if self.witness is None:
+            regions = ", ".join(f"{name} {count}" for name, count in self.regions.items())
+            lines = [f"{heading}: no counterexample found", printable(f"searched: {self.scope}")]
+            lines += [printable(f"regions: {regions}")] * bool(regions)
+            return "\n".join([*lines, "This is evidence, and not a proof."])
+        lines = [f"{heading}: refuted", self.text, "", f"{self.minimality}: {self.scope}"]
+        if self.acceptance < 0.9:
+            lines.append(f"{self.acceptance:.1%} of the drawn cases met the premises")
+        return "\n".join(lines + ["interrupted: this is the best so far"] * self.interrupted)
 
     def to_json(self) -> dict[str, Any]:
         witness = self.witness and self.witness.to_json()
         return vars(self) | {"dropped": list(self.dropped), "witness": witness}
 
 
-def refute_cell(cell: Cell, options: Options) -> Refutation:
-    start, claim, hunt = time.process_time(), cell.claim, Hunt(cell, options)
-    hunt.run()
-    outcome: dict[str, Any]
-    if hunt.found is None:
-        reach = f", of up to {size_text(hunt.largest)}" if hunt.cases else ""
-        outcome = {"status": NOT_FOUND, "scope": f"{hunt.cases:,} drawn cases{reach}"}
-    else:
-        case = reducing.reduce(cell.builder, hunt.request, hunt.found, hunt.fails)
+def file_name(witness: Witness) -> str:
+    """Such as thm4--hull.json. An id that is not safe in a name is replaced by its digest."""
+    ids = (
+        id if re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", id) and len(id) < 60 else _digest(id)
+        for id in (witness.claim, *witness.dropped)
+    )
+    return f"{'--'.join(ids)}.json"
+
+
+def _digest(id: str) -> str:
+    return hashlib.sha256(id.encode(errors="replace")).hexdigest()[:12]
+
+
+class _Search:
+    """The stages of one search. Whenever it is stopped, its fields say only what is established."""
+
+    def __init__(self, cell: Cell, options: Options, budget: Budget) -> None:
+        self.cell, self.budget, self.hunt = cell, budget, Hunt(cell, options)
+        self.reducer = self._reducer()
+        self.enumerator = Enumerator(cell.claim, budget.enumeration)
+        self.cleared: tuple[Case | None, str] | None = None
+        """A case, and a scope of smaller ones that holds no counterexample."""
+        free = options.dim is None and options.attributes is None
+        self.enumerates = free and has_tables(cell.builder, self.hunt.request, cell.claim.kind)
+
+    @property
+    def best(self) -> Case | None:
+        return self.reducer.best or (self.hunt.found and self.hunt.found[0]) or None
+
+    def run(self) -> None:
+        self.hunt.run()
+        if self.hunt.found is not None:
+            self.reducer = self._reducer()
+            self.reducer.reduce(self.hunt.found)
+        elif self.enumerates:
+            case, scope = scopes.smallest_sizes(self.enumerator)
+            if case is not None:
+                self.reducer.reduce_tables(case)
+            elif scope is not None:
+                self.cleared = None, scope.text(self.enumerator)
+        while self.enumerates and self.best and (smaller := self._enumerate_below(self.best)):
+            self.reducer.reduce_tables(smaller)
+
+    def _reducer(self) -> Reducer:
+        return Reducer(self.cell.builder, self.hunt.request, self.hunt.fails, self.budget.reduction)
+
+    def _enumerate_below(self, case: Case) -> Case | None:
+        if order(case)[:2] == (1, 1):
+            self.cleared = case, "no case has fewer concepts or attributes"
+            return None
+        for scope in scopes.below(case):
+            try:
+                if (smaller := scope.first(self.enumerator)) is not None:
+                    return smaller
+            except Unsettled:
+                break
+            self.cleared = case, f"no counterexample among {scope.text(self.enumerator)}"
+            self.enumerator.ration()
+        return None
+
+    def minimality(self, case: Case) -> tuple[str, str]:
+        if self.cleared is not None and self.cleared[0] is case:
+            return MINIMAL_IN_SCOPE, self.cleared[1]
+        if self.reducer.settled_by is not None:
+            return LOCALLY_MINIMAL, _LOCAL[self.reducer.settled_by]
+        return SHRUNK, "reduction was stopped early, so a smaller counterexample may be near"
+
+    def searched(self) -> str:
+        enumerated = f"; and {self.cleared[1]}" if self.cleared else ""
+        return self.hunt.text() + enumerated
+
+
+def budget_for(cell: Cell) -> Budget:
+    return FINITE if cell.family.id == "finite" else CONTINUOUS
+
+
+def refute_cell(cell: Cell, options: Options, budget: Budget, stated: Claim) -> Refutation:
+    """`stated` is the cell's claim before any drop.
+
+    An interrupt ends the search with the best witness so far. Without one, it is raised.
+    """
+    start, claim, interrupted = time.process_time(), cell.claim, False
+    search = _Search(cell, options, budget)
+    try:
+        search.run()
+    except KeyboardInterrupt:
+        if search.best is None:
+            raise
+        interrupted = True
+    outcome: dict[str, Any] = {"status": NOT_FOUND, "scope": search.searched()}
+    if (case := search.best) is not None:
         judgement = certify(claim, case)
+        assert judgement.outcome == FAILS, "only a certified counterexample is ever kept"
+        minimality, scope = search.minimality(case)
         outcome = {
             "status": REFUTED,
             "size": case.size(),
-            "minimality": SHRUNK,
-            "scope": "",
+            "minimality": minimality,
+            "scope": scope,
             "grade": judgement.grade,
-            "witness": Witness(claim.id, claim.dropped, cell.family.id, case),
-            "text": describe(judgement),
+            "witness": Witness(claim.id, claim.dropped, cell.family.id, case, minimality, scope),
+            "text": describe(judgement, stated),
         }
     return Refutation(
         claim=claim.id,
         dropped=claim.dropped,
         family=cell.family.id,
         seed=options.seed,
-        cases=hunt.cases,
-        acceptance=round(hunt.acceptance, 4),
+        cases=search.hunt.cases,
+        acceptance=round(search.hunt.acceptance, 4),
+        regions=search.hunt.regions,
+        interrupted=interrupted,
         seconds=round(time.process_time() - start, 3),
         **outcome,
     )
@@ -92,8 +218,11 @@ def refute(
 
     `claim` is a `Claim`, an id or `FILE.py:NAME`. The family is by default the first that applies.
     """
-    weakened = resolve(claim).without(*([drop] if isinstance(drop, str) else drop))
+    all_families()  # ours come first, so that a user's file cannot take their names
+    stated = resolve(claim)
+    weakened = stated.without(*([drop] if isinstance(drop, str) else drop))
     cell = select([weakened], [] if family is None else [family])[0]
-    if examples is None:
-        examples = FINITE_EXAMPLES if cell.family.id == "finite" else OTHER_EXAMPLES
-    return refute_cell(cell, Options(examples=examples, seed=seed, dim=dim, attributes=attributes))
+    budget = budget_for(cell)
+    examples = budget.examples if examples is None else examples
+    options = Options(examples=examples, seed=seed, dim=dim, attributes=attributes)
+    return refute_cell(cell, options, budget, stated)

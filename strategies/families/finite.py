@@ -43,6 +43,10 @@ def _concept_kernels(
         ]
 
     ours, theirs, *rest = map(free, ("model", "other", *range(extras)))
+    for a in range(plan.attributes.count) if request.aim is None else ():
+        # Independent draws seldom meet the boundary where two laws have the same masses.
+        if (part := choices.part("attribute", a, "rearranged")).one_in(4):
+            theirs[a] = tuple(ours[a][c] for c in spaces.permutation(part, space).images)
     pairs: list[Vector] = []
     for a in plan.fitted:
         cover = laws.uncovered(space, pairs) if covering and a == plan.fitted[-1] else set()

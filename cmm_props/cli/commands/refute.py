@@ -1,6 +1,16 @@
 """`cmm-props refute`."""
 
 import argparse
+import os
+import signal
+import sys
+from contextlib import redirect_stdout, suppress
+from typing import TYPE_CHECKING
+
+from cmm_props.errors import InputError
+
+if TYPE_CHECKING:
+    from cmm_props.certificates.witness import Witness
 
 SUMMARY = "find a smallest counterexample to a claim, or to a claim without some premises"
 
@@ -18,16 +28,47 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true")
 
 
+def _require_place(path: str) -> None:
+    """Refuse before the search what could only be refused after it."""
+    if os.path.isdir(path) or not path:
+        raise InputError(f"cannot write {path!r}: --out needs the name of a file, not of a folder")
+    if not os.path.isdir(folder := os.path.dirname(path) or "."):
+        raise InputError(f"cannot write {path}: there is no folder {folder}")
+    if path.endswith(".py"):
+        raise InputError(f"will not write {path}: a witness is JSON. See `export --to python`")
+
+
+def _rescue(witness: "Witness") -> str:
+    """A place for the witness of an interrupted search that was given none."""
+    from cmm_props.search.refuting import file_name
+    from cmm_props.search.reporting import FOLDER
+
+    with suppress(OSError):  # saving will say what is wrong
+        FOLDER.mkdir(exist_ok=True)
+    return str(FOLDER / file_name(witness))
+
+
 def run(arguments: argparse.Namespace) -> int:
     from cmm_props.cli import terminal
     from cmm_props.search.refuting import refute
 
+    if (out := arguments.out) is not None:
+        _require_place(out)
     names = ("drop", "family", "seed", "examples", "dim", "attributes")
-    found = refute(arguments.claim, **{name: getattr(arguments, name) for name in names})
-    if found.witness is not None and arguments.out is not None:
-        found.witness.save(arguments.out)
-    if arguments.json:
-        terminal.print_json(found.to_json())
-    else:
-        print(f"{found.claim} on {found.family}: {found.status}\n{found.text or found.scope}")
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with redirect_stdout(sys.stderr):  # what a conjecture prints must not spoil --json
+            found = refute(arguments.claim, **{name: getattr(arguments, name) for name in names})
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    saved = None
+    try:
+        if found.witness is not None and (out or found.interrupted):
+            found.witness.save(path := out or _rescue(found.witness))
+            saved = path
+    finally:  # a full disk must not cost the result
+        if arguments.json:
+            terminal.print_json(found.to_json() | {"file": saved})
+        else:
+            print(f"{found}\nsaved to {saved}" if saved else found)
     return int(found.witness is None)

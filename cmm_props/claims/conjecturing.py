@@ -1,0 +1,36 @@
+"""A short way to state a claim of one's own."""
+
+from collections.abc import Callable, Sequence
+from inspect import getdoc
+from typing import Any
+
+from cmm_props.arithmetic.statements import Statement
+from cmm_props.claims import premises as shared
+from cmm_props.claims.claim import Claim, Premise
+from cmm_props.errors import InputError
+from cmm_props.model.cases import Case, Transport
+
+
+def conjecture(
+    kind: type[Case], premises: Sequence[Premise | str] = (), **fields: Any
+) -> Callable[[Callable[[Any], Statement]], Claim]:
+    """Makes a claim of its conclusion: a function of a case of this kind.
+
+    The function's name, with hyphens, is the id, and its docstring's first line is the summary.
+    It is given that the models belong to their class, and that τ ∈ Aut_ν. `fields` go to `Claim`.
+    """
+    if not (isinstance(kind, type) and issubclass(kind, Case)):
+        raise InputError("@conjecture needs a kind of case first, as in @conjecture(Pair, [...])")
+    listed = [premises] if isinstance(premises, str | Premise) else list(premises)
+    ids = [getattr(part, "id", part) for part in listed]
+    given = [shared.in_class, *[shared.automorphism] * issubclass(kind, Transport)]
+
+    def stated(conclusion: Callable[[Any], Statement]) -> Claim:
+        defaults = {
+            "id": conclusion.__name__.replace("_", "-"),
+            "summary": (getdoc(conclusion) or "").partition("\n")[0],
+            "given": [part for part in given if part.id not in ids],
+        }
+        return Claim(kind=kind, premises=listed, conclusion=conclusion, **(defaults | fields))  # type: ignore[arg-type]
+
+    return stated

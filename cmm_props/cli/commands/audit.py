@@ -1,0 +1,97 @@
+"""`cmm-props audit`."""
+
+import argparse
+import sys
+from collections import Counter
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from cmm_props.errors import InputError
+
+SUMMARY = "drop each premise in turn, and show which are needed"
+
+Row = dict[str, Any]
+
+_WORDS = {
+    "needed": "needed",
+    "not-found": "no counterexample found",
+    "definitional": "definitional",
+    "claim-false": "the claim is false",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("claims", nargs="*", metavar="CLAIM", help="ids, or FILE.py:NAME; by default, every claim")
+    add("--family", metavar="F", help="by default, those that each claim is stated for")
+    add("--seed", type=int, default=0, metavar="S")
+    add("--examples", type=int, metavar="N", help="cases for each premise (600 on finite, else 60)")
+    add("--jobs", type=int, metavar="J", help="worker processes (one for each core)")
+    add("--show", action="store_true", help="print each witness in full")
+    add("--out", metavar="FOLDER", help="save the witnesses here")
+    add("--json", action="store_true")
+
+
+def _witnessed(rows: list[Row]) -> list[Row]:
+    """The rows with a witness. Those of a false claim share theirs, so one stands for them."""
+    found = {(r["claim"], *r["witness"]["dropped"]): r for r in rows if r["witness"]}
+    return list(found.values())
+
+
+def _print(rows: list[Row], show: bool) -> None:
+    from rich import box
+    from rich.table import Table
+
+    from cmm_props.certificates.describing import size_text, title
+    from cmm_props.certificates.notation import printable
+    from cmm_props.cli import terminal
+
+    for row in _witnessed(rows) if show else ():
+        print(f"{title(row['claim'], row['witness']['dropped'])}\n{row['text']}\n")
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for heading in ("claim", "premise", "status", "witness, or scope searched"):
+        table.add_column(heading, overflow="fold", no_wrap=heading in ("claim", "premise"))
+    for row in rows:
+        detail = row["scope"]
+        if row["witness"]:
+            detail = f"{row['family']}: {size_text(row['size'])} ({row['minimality']})"
+        table.add_row(
+            *map(printable, (row["claim"], row["premise"], _WORDS[row["status"]], detail))
+        )
+    terminal.console().print(table)
+    counts = Counter(row["status"] for row in rows)
+    tally = "; ".join(f"{word}: {counts[id]}" for id, word in _WORDS.items() if counts[id])
+    print(f"\n{tally or 'There is no premise to drop.'}")
+
+
+def _save(rows: list[Row], folder: Path) -> None:
+    from cmm_props.certificates.witness import Witness
+    from cmm_props.search.refuting import file_name
+
+    for row in _witnessed(rows):
+        witness = Witness.from_json(row["witness"])
+        witness.save(folder / file_name(witness))
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from cmm_props.cli import terminal
+    from cmm_props.search.auditing import CLAIM_FALSE, audit
+    from cmm_props.search.parallel import cores
+
+    if arguments.out is not None:
+        try:
+            Path(arguments.out).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot make the folder {arguments.out}: {error.strerror}") from None
+    options = {name: getattr(arguments, name) for name in ("family", "seed", "examples")}
+    jobs = cores() if arguments.jobs is None else arguments.jobs
+    with redirect_stdout(sys.stderr), terminal.progress("auditing") as progress:
+        rows = audit(*arguments.claims, **options, jobs=jobs, progress=progress)
+    if arguments.json:
+        terminal.print_json({"seed": arguments.seed, "premises": rows})
+    else:
+        _print(rows, arguments.show)
+    if arguments.out is not None:
+        _save(rows, Path(arguments.out))
+    return int(any(row["status"] == CLAIM_FALSE and row["expected"] == "holds" for row in rows))

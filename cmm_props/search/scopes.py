@@ -1,0 +1,79 @@
+"""The sets of cases that enumeration covers, and their exact description."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cmm_props.model.cases import AffineExtrapolation, Case, Interaction
+from cmm_props.search.enumerating import COORDINATES, Enumerator, Unsettled
+
+ATTEMPTED = ((1, 1), (1, 2), (2, 1), (2, 2), (3, 1))
+"""The sizes that are enumerated, as far as the budget goes, when drawing finds nothing."""
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _up_to(count: int, noun: str) -> str:
+    return f"{'at most ' * (count > 1)}{_counted(count, noun)}"
+
+
+@dataclass(frozen=True)
+class Scope:
+    sizes: Sequence[tuple[int, int]]
+    """(concepts, attributes) in order. For each number of concepts, the attributes run from 1."""
+    features: int
+
+    def first(self, enumerator: Enumerator) -> Case | None:
+        """The first counterexample of the least size, or None. May be `Unsettled`."""
+        for size in self.sizes:
+            for features in range(1, self.features + 1):
+                if (case := enumerator.first(*size, features)) is not None:
+                    return case
+        return None
+
+    def text(self, enumerator: Enumerator) -> str:
+        kind = enumerator.claim.kind
+        noun = "factor" if kind is Interaction else "attribute"
+        sizes = " or ".join(
+            f"{_counted(concepts, 'concept')} and {_up_to(count, noun)}"
+            for concepts, count in dict(self.sizes).items()
+        )
+        parts = [
+            sizes,
+            _up_to(self.features, "feature"),
+            f"denominators up to {enumerator.denominators} in ν (of total 1), Q̄ and K",
+            "B made of the laws, 𝒦 of the models' kernels, and 𝒬 of theirs or unrestricted",
+        ]
+        if kind is AffineExtrapolation:
+            parts.append(f"φ and φ′ with one coordinate, in {set(COORDINATES)}")
+        return f"every case, up to relabelling, with {'; '.join(parts)}"
+
+
+def below(case: Case) -> list[Scope]:
+    """Scopes of the cases with fewer concepts, or as many and fewer attributes. The widest is last.
+
+    The first goes as far as the case itself in attributes and features, so it is no narrower.
+    """
+    concepts, attributes, features, *_ = case.size().values()
+
+    def scope(most: int, features: int) -> Scope:
+        sizes = [(k, n) for k in range(1, concepts + 1) for n in range(1, most + 1)]
+        return Scope([size for size in sizes if size < (concepts, attributes)], features)
+
+    return [scope(attributes, features), scope(max(attributes, 2), max(features, 2))]
+
+
+def smallest_sizes(enumerator: Enumerator) -> tuple[Case | None, Scope | None]:
+    """A counterexample among the smallest cases, or else the scope that holds none."""
+    cleared = None
+    enumerator.ration()
+    for count in range(1, len(ATTEMPTED) + 1):
+        scope = Scope(ATTEMPTED[:count], features=2)
+        try:
+            if (case := scope.first(enumerator)) is not None:
+                return case, None
+        except Unsettled:
+            break
+        cleared = scope
+    return None, cleared
