@@ -1,0 +1,30 @@
+"""Buchholz et al. 2023 (§E.4): Z = B⁻¹(ε + η) with standard Gaussian ε, and X = f(Z)."""
+
+from cmm_props.arithmetic.linear import combine
+from cmm_props.families.registry import Family
+from cmm_props.model.causal import linear
+from cmm_props.model.causal.mechanisms import Mechanisms
+from cmm_props.model.gaussians import Gaussian
+from cmm_props.model.modulations import Modulator
+from cmm_props.model.transitions import Diffeomorphism, Transition
+
+FAMILY = Family(
+    "gaussian-crl",
+    "linear Gaussian mechanisms on a DAG, with shifts, mixed nonlinearly (Buchholz et al.)",
+    has=("density", "score", "moments", "exact"),
+)
+
+
+class GaussianCrlModulation(linear.StructuralModulation):
+    """A modulator is `structural(B, shift)`. The paper's (B, η, t) has the shift η·e_t."""
+
+    def law(self, modulator: Mechanisms) -> Gaussian:
+        factor = linear.factor_of(modulator)
+        tilt = combine(linear.shift_of(modulator), factor)
+        return Gaussian.from_natural(tilt, linear.gram(factor))
+
+    def pull(self, modulator: Mechanisms, tau: Transition) -> Modulator | None:
+        affine = tau.as_affine() if isinstance(tau, Diffeomorphism) else None
+        pulled = affine and linear.substituted(modulator, affine, symmetric=True)
+        # Any affine image is Gaussian again, but its B′ is seldom rational.
+        return pulled or super().pull(modulator, tau)

@@ -1,0 +1,1 @@
+"""Causal models (§5): a modulator is a tuple of local mechanisms on a directed acyclic graph."""

@@ -1,0 +1,1 @@
+"""Builders for the families whose modulators are mechanisms on a DAG."""

@@ -1,0 +1,39 @@
+"""Linear Gaussian mechanisms and a polynomial mixing, with permutations times diagonals."""
+
+from collections.abc import Sequence
+
+from cmm_props.families.causal_plans import CausalSetting
+from cmm_props.families.gaussian_crl import FAMILY, GaussianCrlModulation
+from cmm_props.families.registry import register_family
+from cmm_props.model.causal.mechanisms import Mechanism
+from cmm_props.model.choices import Choices, Request
+from cmm_props.model.layers import Affine
+from cmm_props.model.transitions import Diffeomorphism
+
+from .. import embeddings, tables
+from ..causal import core_cases, linear_mechanisms
+
+
+def setting(choices: Choices, request: Request, dim: int) -> CausalSetting:
+    order = choices.part("order").shuffled(range(dim))
+    matrix = tables.monomial_matrix(choices.part("tau"), dim, tables.SCALES)
+
+    def mechanism(part: Choices, node: int, among: Sequence[int]) -> Mechanism:
+        drawn = linear_mechanisms.mechanism(part, node, among, dim)
+        return drawn.shifted(part.pick(tables.SMALL))
+
+    return CausalSetting(
+        GaussianCrlModulation(dim),
+        order,
+        linear_mechanisms.observational(choices.part("anchor"), order),
+        mechanism,
+        Diffeomorphism(dim, (Affine.linear(matrix),)),
+        lambda part: embeddings.embedding(part, dim, curved=True),
+        group="scaled-permutation",
+        nudge=linear_mechanisms.nudged,
+        dosed=mechanism,
+        gaussian=True,
+    )
+
+
+register_family(FAMILY, core_cases.builders(setting))

@@ -1,0 +1,61 @@
+"""Linear mechanisms and a linear mixing, with permutations times diagonals."""
+
+from functools import partial
+
+from cmm_props.arithmetic import linear
+from cmm_props.arithmetic.pseudoinverse import pseudoinverse
+from cmm_props.arithmetic.rationals import ONE, ZERO
+from cmm_props.families.causal_plans import CausalSetting
+from cmm_props.families.linear_crl import FAMILY, NOISE_SHAPES, LinearCrlModulation
+from cmm_props.families.registry import register_family
+from cmm_props.model.causal.linear import leading
+from cmm_props.model.choices import Choices, Request
+from cmm_props.model.embeddings import Embedding
+from cmm_props.model.layers import Affine
+from cmm_props.model.transitions import Diffeomorphism
+
+from .. import tables
+from ..causal import core_cases, linear_mechanisms
+
+
+def setting(choices: Choices, request: Request, dim: int) -> CausalSetting:
+    modulation = LinearCrlModulation(dim, choices.pick(NOISE_SHAPES))
+    part, order = choices.part("tau"), choices.part("order").shuffled(range(dim))
+    normalised = "fixed-scale" in request.enforce
+    matrix = part.shuffled(linear.identity(dim))
+    if not normalised:
+        signs = part.picks(tables.SIGNS if modulation.symmetric else (ONE,), dim)
+        scales = tuple(sign * part.pick(tables.SCALES) for sign in signs)
+        matrix = linear.multiply(matrix, linear.diagonal(scales))
+    # Only Gaussian features can be compared through a mixing that is not injective.
+    may_lose_rank = modulation.noise == "normal" and not request.enforce & {
+        "full-rank",
+        "blackwell",
+    }
+
+    def mixing(part: Choices) -> Embedding:
+        features = dim + part.pick((0, 1, 2))
+        rows = tables.invertible(part, features)[:dim]
+        if may_lose_rank and part.one_in(2):
+            features = part.pick(range(1, dim + 1))
+            rows = tuple((ONE, *part.picks(tables.SMALL, features - 1)) for _ in range(dim))
+        if not normalised:
+            return Embedding.affine(linear.transpose(rows), (ZERO,) * features)
+        unmixing = tuple(tuple(x / leading(row) for x in row) for row in rows)
+        return Embedding.affine(pseudoinverse(unmixing), (ZERO,) * features)
+
+    return CausalSetting(
+        modulation,
+        order,
+        linear_mechanisms.observational(choices.part("anchor"), order),
+        partial(linear_mechanisms.mechanism, dim=dim),
+        Diffeomorphism(dim, (Affine.linear(matrix),)),
+        mixing,
+        group="scaled-permutation",
+        nudge=linear_mechanisms.nudged,
+        gaussian=modulation.noise == "normal",
+        linear=True,
+    )
+
+
+register_family(FAMILY, core_cases.builders(setting, without=tuple(FAMILY.gaps)))
