@@ -18,7 +18,7 @@ from ..finite import laws, mixings, spaces
 from ..finite.factoring import factored
 
 
-def _concept_kernels(
+def concept_kernels(
     choices: Choices,
     request: Request,
     plan: Plan,
@@ -93,7 +93,7 @@ def realise(choices: Choices, request: Request, plan: Plan) -> Pair:
         planning.is_listed(part, request) and "unrestricted" not in enforce
     )
     extras = planning.extra_members(part, request) if listed else 0
-    kernels = _concept_kernels(choices.part("laws"), request, plan, space, tau, extremes, extras)
+    kernels = concept_kernels(choices.part("laws"), request, plan, space, tau, extremes, extras)
     modulation, indexings, indexing_class = factored(part, request, space, kernels, listed=listed)
 
     group, part = None, choices.part("group")

@@ -1,0 +1,84 @@
+"""Sparse shifts. M′ takes any affine σ that leaves the observed shifts as sparse as its class."""
+
+from functools import partial
+
+from cmm_props.arithmetic import linear, polynomials
+from cmm_props.arithmetic.rationals import ZERO, Vector
+from cmm_props.families.registry import register_family
+from cmm_props.families.sparse_shift import FAMILY, ShiftModulation, ShiftPair, SparseShifts
+from cmm_props.model.cases import Extrapolation, Pair
+from cmm_props.model.choices import Choices, Infeasible, Request
+from cmm_props.model.layers import Affine, Componentwise, Layer, Shear
+from cmm_props.model.transitions import Diffeomorphism
+
+from .. import continuous, paired, roles, tables
+
+STEPS = tables.REALS[1:]
+
+
+def _shift(choices: Choices, dim: int, sparsity: int, first: int | None = None) -> Vector:
+    """A δ that moves 1 to `sparsity` coordinates, `first` among them."""
+    support = choices.shuffled(range(dim))[: 1 + choices.below(sparsity)]
+    support = support if first is None else (first, *support[1:])
+    return tuple(choices.pick(STEPS) if i in support else ZERO for i in range(dim))
+
+
+def _departure(choices: Choices, request: Request, dim: int) -> tuple[Layer, ...]:
+    """No layer, or one that does more than permute, scale and offset."""
+    form = choices.pick((None, 1, 2, 3, "dense")[request.aim == "refit-fails" :])
+    if form is None or request.aim == "refit-succeeds":
+        return ()
+    if dim == 1:
+        return (Componentwise(("sinh",)),)
+    if not isinstance(form, int):
+        return (Affine.linear(tables.invertible(choices, dim)),)
+    target, source, *_ = choices.shuffled(range(dim))
+    term = (polynomials.monomial(dim, *[source] * form), choices.pick(STEPS))
+    if form > 1:
+        return (Shear(target, (term,)),)
+    rows = [list(row) for row in linear.identity(dim)]
+    rows[target][source] = term[1]
+    return (Affine.linear(tuple(map(tuple, rows))),)
+
+
+def _pair(kind: type[Pair], choices: Choices, request: Request) -> Pair:
+    covering = "every-coordinate" in request.enforce
+    dim = continuous.dimension(choices, request)
+    if covering and request.attributes and not request.dim:
+        dim = min(dim, request.attributes)
+    attributes = roles.attribute_set(
+        choices.part("roles"),
+        request,
+        observed=dim * covering,
+        targets=int(request.aim == "differs-unobserved"),
+    )
+    if covering and len(attributes.observed) < dim:
+        raise Infeasible
+    sparsity = 1 if "one-sparse" in request.enforce else choices.pick((1, min(2, dim)))
+    firsts = dict(zip(attributes.observed, range(dim * covering), strict=False))
+    ours, theirs = (
+        [
+            _shift(choices.part("attribute", a, owner), dim, sparsity, firsts.get(a))
+            for a in range(attributes.count)
+        ]
+        for owner in ("model", "other")
+    )
+    part = choices.part("tau")
+    scaled = Affine(tables.monomial_matrix(part, dim, tables.SCALES), part.picks(tables.REALS, dim))
+    trial = Diffeomorphism(dim, (scaled, *_departure(choices.part("trial"), request, dim)))
+    for sigma in (trial, Diffeomorphism(dim, (scaled,))):
+        if (affine := sigma.inverse().as_affine()) is not None:
+            fitted = {a: linear.apply(affine.matrix, ours[a]) for a in attributes.observed}
+            if all(sum(map(bool, shift)) <= sparsity for shift in fitted.values()):
+                break
+    theirs = [fitted.get(a, shift) for a, shift in enumerate(theirs)]
+    one = linear.identity(dim)
+    moves = [Affine(one, shift) for shift in ours], [Affine(one, shift) for shift in theirs]
+    extra = {"trial": trial} if kind is ShiftPair else {}
+    indexings, modulation = SparseShifts(sparsity), ShiftModulation(dim)
+    return paired.case(choices, kind, attributes, indexings, modulation, sigma, moves, **extra)
+
+
+register_family(
+    FAMILY, {kind.kind: partial(_pair, kind) for kind in (Pair, Extrapolation, ShiftPair)}
+)
