@@ -10,6 +10,7 @@ from flint import fmpq
 from numpy.typing import ArrayLike, NDArray
 
 from cmm_props.arithmetic.base import Arithmetic, Number, Point
+from cmm_props.arithmetic.dual import DualArithmetic
 from cmm_props.arithmetic.precise import PreciseArithmetic
 from cmm_props.arithmetic.rationals import Vector, to_float
 from cmm_props.errors import InputError
@@ -56,17 +57,38 @@ class BatchedArithmetic(Arithmetic):
         if isinstance(values, Point | Sequence):
             parts = values.coordinates if isinstance(values, Point) else values
             return np.stack([self.gather(part) for part in parts], axis=len(self.shape))
-        return np.array(np.broadcast_to(values, self.shape), dtype=self.dtype)
+        return np.array(np.broadcast_to(values, self.shape), dtype=self.dtype, order="C")
 
 
-def batch(points: ArrayLike, dim: int) -> tuple[BatchedArithmetic, Point]:
-    """An array of shape (..., dim) as one point whose coordinates are arrays."""
-    array = np.asarray(points)
+class _BatchedDual(DualArithmetic):
+    """Keeps the derivatives finite in the tails, where sinh and squares overflow."""
+
+    def log_cosh(self, x: Number) -> Number:
+        return x.chain(self.base.log_cosh(x.value), np.tanh(x.value))
+
+    def log_hypot(self, x: Number) -> Number:
+        length = np.hypot(1.0, x.value)
+        return x.chain(np.log(length), x.value / length / length)
+
+
+def real_points(points: ArrayLike, dim: int) -> tuple[Array, Any]:
+    """An array of shape (..., dim), which may be the caller's own, and the type for results."""
+    try:
+        array = np.asarray(points)
+    except ValueError:
+        raise InputError(f"expected points of shape (n, {dim}), got ragged rows") from None
     if array.ndim == 0 or array.shape[-1] != dim or array.dtype.kind not in "fiu":
         raise InputError(
             f"expected real points of shape (n, {dim}), got {array.dtype} of shape {array.shape}"
         )
-    ar = BatchedArithmetic(array.shape[:-1], array.dtype if array.dtype.kind == "f" else np.float64)
+    return array, array.dtype if array.dtype.kind == "f" else np.float64
+
+
+def batch(points: ArrayLike, dim: int) -> tuple[BatchedArithmetic, Point]:
+    """An array of shape (..., dim) as one point whose coordinates are arrays."""
+    array, dtype = real_points(points, dim)
+    ar = BatchedArithmetic(array.shape[:-1], dtype)
+    ar.once(ar, "dual", lambda: _BatchedDual(ar))  # where `dual.jacobian` looks for it
     return ar, Point(ar, list(np.array(np.moveaxis(array, -1, 0), dtype=np.float64, order="C")))
 
 

@@ -1,14 +1,14 @@
 """Gaussian laws."""
 
 from functools import cache, cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from flint import fmpq, fmpq_mat
 
 from cmm_props.arithmetic import linear, polynomials
 from cmm_props.arithmetic.base import Arithmetic, Number
-from cmm_props.arithmetic.batched import Array, floats
+from cmm_props.arithmetic.batched import Array, floats, real_points
 from cmm_props.arithmetic.polynomials import Exponents, Polynomial
 from cmm_props.arithmetic.rationals import HALF, ONE, Matrix, Vector, show
 from cmm_props.arithmetic.statements import Statement, equal
@@ -109,6 +109,42 @@ class Gaussian(Law):
             return super().is_image(source, tau)
         return equal(self._block, source._block_under(affine))
 
+    # Arrays go through a triangular factor: one matrix product, and no cancellation far from 0.
+
+    @cached_property
+    def _factors(self) -> tuple[Array, Array, Array, float]:
+        """The mean, F and F⁻ᵀ for covariance = F·Fᵀ, and the log-density at the mean.
+
+        L·D·Lᵀ is found exactly, since Cholesky in floats fails when the rank is nearly deficient.
+        """
+        rows, columns, pivots = list(self.covariance), [], []
+        for j in range(self.dim):
+            pivots.append(rows[j][j])
+            columns.append(tuple(x / pivots[j] for x in rows[j]))
+            for i in range(j + 1, self.dim):
+                rows[i] = linear.combine((ONE, -columns[j][i]), (rows[i], rows[j]))
+        roots = np.sqrt(floats(pivots))
+        peak = -np.log(roots).sum() - self.dim * np.log(2 * np.pi) / 2
+        whitener = floats(linear.inverse(columns)) / roots
+        return floats(self.mean), floats(columns).T * roots, whitener, float(peak)
+
+    def from_standard(self, standard: Array) -> Array:
+        """The image of an array of standard normal vectors."""
+        mean, factor, _, _ = self._factors
+        concepts: Array = standard @ factor.T
+        concepts += mean
+        return concepts
+
     def sample(self, count: int, rng: np.random.Generator) -> Array:
-        factor = np.linalg.cholesky(floats(self.covariance))
-        return np.asarray(rng.standard_normal((count, self.dim)) @ factor.T + floats(self.mean))
+        return self.from_standard(rng.standard_normal((count, self.dim)))
+
+    def log_prob(self, concepts: Any) -> Array:
+        array, dtype = real_points(concepts, self.dim)
+        mean, _, whitener, peak = self._factors
+        standard = (array - mean) @ whitener
+        return np.asarray(peak - np.einsum("...i,...i", standard, standard) / 2, dtype=dtype)
+
+    def scores(self, concepts: Any) -> Array:
+        array, dtype = real_points(concepts, self.dim)
+        mean, _, whitener, _ = self._factors
+        return np.asarray((mean - array) @ whitener @ whitener.T, dtype=dtype, order="C")

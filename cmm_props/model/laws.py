@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from cmm_props.arithmetic import polynomials
+from cmm_props.arithmetic import dual, polynomials
 from cmm_props.arithmetic.base import Arithmetic, Number, Point
 from cmm_props.arithmetic.batched import Array, batch, floats
 from cmm_props.arithmetic.polynomials import Polynomial
@@ -20,6 +20,7 @@ from cmm_props.arithmetic.statements import (
     positive,
 )
 from cmm_props.errors import Unsupported
+from cmm_props.model.arrays import atoms
 from cmm_props.model.spaces import Atoms
 from cmm_props.model.transitions import Diffeomorphism, Permutation, Transition
 from cmm_props.model.values import Value
@@ -64,6 +65,11 @@ class Law(Value):
         ar, point = batch(concepts, self.dim)
         return ar.gather(self.log_density(point))
 
+    def scores(self, concepts: Any) -> Array:
+        """∇ log p for an array of concepts."""
+        ar, point = batch(concepts, self.dim)
+        return ar.gather(dual.gradient(self.log_kernel, point))
+
     def is_image(self, source: "Law", tau: Transition) -> Statement:
         """self = T_τ source, computed from the measures: never with a Jacobian."""
         assert isinstance(tau, Diffeomorphism)
@@ -100,7 +106,7 @@ class Categorical(Law):
     def log_prob(self, concepts: Any) -> Array:
         with np.errstate(divide="ignore", invalid="ignore"):
             table = np.log(floats(self.masses)) - np.log(floats(self.space.weights))
-        return np.asarray(table[concepts])
+        return np.asarray(table[atoms(concepts, self.dim)])
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         return rng.choice(self.dim, size=count, p=floats(self.masses))

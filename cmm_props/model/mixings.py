@@ -11,6 +11,7 @@ from cmm_props.arithmetic.base import Number, Undecidable
 from cmm_props.arithmetic.batched import Array, floats
 from cmm_props.arithmetic.rationals import Matrix, Vector
 from cmm_props.arithmetic.statements import Statement, almost_everywhere, equal, reducible
+from cmm_props.model.arrays import atoms
 from cmm_props.model.laws import Categorical, Law
 from cmm_props.model.spaces import Atoms, Space, require_stochastic
 from cmm_props.model.transitions import Permutation, Transition
@@ -119,7 +120,7 @@ class StochasticMixing(Mixing):
         return reducible(kernels, space.weights)
 
     def mix(self, concepts: Any) -> Array:
-        return np.asarray(floats(self.rows)[concepts])
+        return np.asarray(floats(self.rows)[atoms(concepts, len(self.rows))])
 
     def sample(self, concepts: Any, rng: np.random.Generator) -> Array:
         return np.asarray(rng.multinomial(1, self.mix(concepts)).argmax(axis=-1))

@@ -4,12 +4,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from cmm_props.arithmetic import dual
 from cmm_props.arithmetic.base import Number, Point
-from cmm_props.arithmetic.batched import Array, batch
+from cmm_props.arithmetic.batched import Array, floats
 from cmm_props.arithmetic.rationals import Vector
 from cmm_props.errors import InputError, Unsupported
+from cmm_props.model import arrays, moments
 from cmm_props.model.laws import Categorical, Law
 from cmm_props.model.mixings import Mixing
 from cmm_props.model.modulations import Indexing, Modulation
@@ -63,7 +65,13 @@ class Model(Value):
         """Δ(a, a₀)(c) = log p(c | a) − log p(c | a₀). Also takes an array of concepts."""
         if isinstance(c, Concept):
             return self.log_density(c, attribute) - self.log_density(c, anchor)
-        return self.concept_log_prob(c, attribute) - self.concept_log_prob(c, anchor)
+        concepts = np.asarray(c)
+        # The two terms can be large and close, so float32 is rounded only after they cancel.
+        narrow = concepts.dtype.kind == "f"
+        wide = concepts.astype(np.float64, copy=False) if narrow else concepts
+        with np.errstate(invalid="ignore"):
+            delta = self.concept_log_prob(wide, attribute) - self.concept_log_prob(wide, anchor)
+        return np.asarray(delta, dtype=concepts.dtype if narrow else None)
 
     def score(self, c: Any, attribute: int) -> Any:
         """∇ log p(c | a). Also takes an array of concepts."""
@@ -71,17 +79,57 @@ class Model(Value):
             raise Unsupported("a model on a finite space has no score")
         if isinstance(c, Point):
             return dual.gradient(self.law(attribute).log_kernel, c)
-        ar, point = batch(c, self.space.dim)
-        return ar.gather(self.score(point, attribute))
+        return self.law(attribute).scores(c)
 
     # For arrays.
 
-    def sample_concepts(self, attribute: int, count: int, rng: np.random.Generator) -> Array:
-        return self.law(attribute).sample(count, rng)
+    def sample_concepts(
+        self,
+        attribute: int,
+        count: int,
+        rng: np.random.Generator,
+        *,
+        dtype: DTypeLike = np.float64,
+        exact_moments: bool = False,
+        ddof: int = 1,
+    ) -> Array:
+        """An array of shape (count, dim), or on a finite space `count` atoms.
 
-    def sample(self, attribute: int, count: int, rng: np.random.Generator) -> Array:
-        """Features, with their noise."""
-        return self.mixing.sample(self.sample_concepts(attribute, count, rng), rng)
+        With `exact_moments`, its mean and `np.cov(..., ddof=ddof)` are those of a Gaussian law.
+        """
+        arrays.require_sampling(count, rng)
+        law = self.law(attribute)
+        if exact_moments:
+            return arrays.in_precision(moments.matched_concepts(law, count, rng, ddof), dtype)
+        return arrays.in_precision(law.sample(count, rng), dtype)
+
+    def sample(
+        self,
+        attribute: int,
+        count: int,
+        rng: np.random.Generator,
+        *,
+        dtype: DTypeLike = np.float64,
+        exact_moments: bool = False,
+        ddof: int = 1,
+    ) -> Array:
+        """Features, with their noise. `exact_moments` also needs an affine mixing."""
+        arrays.require_sampling(count, rng)
+        law = self.law(attribute)
+        if exact_moments:
+            features = moments.matched_features(law, self.mixing, count, rng, ddof)
+        else:
+            features = self.mixing.sample(law.sample(count, rng), rng)
+        return arrays.in_precision(features, dtype)
+
+    def concept_moments(self, attribute: int) -> tuple[Array, Array]:
+        """The mean and covariance of a Gaussian concept law, each entry correctly rounded."""
+        law = moments.as_gaussian(self.law(attribute))
+        return floats(law.mean), floats(law.covariance)
+
+    def feature_moments(self, attribute: int) -> tuple[Array, Array]:
+        """The mean and covariance of the features of Gaussian concepts under an affine mixing."""
+        return moments.feature_moments(self.law(attribute), self.mixing)
 
     def mix(self, concepts: Any) -> Array:
         """g(c), without noise. On a finite space, the rows K(· | c)."""

@@ -14,6 +14,7 @@ from cmm_props.arithmetic.rationals import ZERO, show
 from cmm_props.arithmetic.ratios import LogRatio
 from cmm_props.arithmetic.statements import Statement, all_of, fact, iff, positive
 from cmm_props.errors import InputError
+from cmm_props.model.arrays import atoms
 from cmm_props.model.layers import Affine, Componentwise, Layer
 from cmm_props.model.spaces import Atoms, Concept, Space
 from cmm_props.model.values import Value
@@ -56,7 +57,9 @@ class Permutation(Transition):
             raise InputError(f"τ is singular: {show(self.images):.200} is not a permutation")
 
     def __call__(self, c: Any) -> Any:
-        return self.images[c] if isinstance(c, int) else np.array(self.images)[c]
+        if isinstance(c, int):
+            return self.images[c]
+        return np.array(self.images)[atoms(c, len(self.images))]
 
     def __matmul__(self, earlier: Self) -> Self:
         return type(self)(tuple(self.images[c] for c in earlier.images))
