@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from functools import wraps
 from numbers import Integral, Real
 from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
+import numpy as np
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
+from cmm_props.arithmetic import linear
+from cmm_props.arithmetic.rationals import Matrix, rational
 from cmm_props.errors import InputError, unknown
 
 P = ParamSpec("P")
@@ -89,3 +93,32 @@ def agreed(name: str, value: int | None, **implied: int | None) -> int | None:
         if size is not None:
             name, value = f"the size of {other}", size
     return value
+
+
+def rationals(name: str, value: Any, axes: int) -> Any:
+    """A vector or a matrix as tuples of rationals. A float becomes a rational that rounds to it."""
+
+    def convert(x: Any, depth: int) -> Any:
+        if depth:
+            if isinstance(x, str) or not isinstance(x, Iterable) or not (parts := list(x)):
+                raise InputError(f"expected a {('vector', 'matrix')[axes - 1]} of numbers")
+            return tuple(convert(part, depth - 1) for part in parts)
+        if isinstance(x, float | np.floating):
+            if not np.isfinite(x):
+                raise InputError(f"{x} is not a finite number")
+            short = Fraction(float(x)).limit_denominator(10**6)
+            x = short if float(short) == float(x) else Fraction(float(x))
+        return rational(x)
+
+    with blaming(name, value):
+        found = convert(value.tolist() if isinstance(value, np.ndarray) else value, axes)
+        if axes == 2:
+            linear.shape(found)
+        return found
+
+
+def mixing_matrix(value: Any) -> Matrix:
+    matrix: Matrix = rationals("mixing", value, 2)
+    if linear.rank(matrix) < len(matrix[0]):
+        raise invalid("mixing", value, "expected a row for each feature, and independent columns")
+    return matrix

@@ -144,7 +144,7 @@ def shape(
     choices: Choices, dim: int | None, features: int | None, least: int = 1
 ) -> tuple[int, int]:
     """The numbers of features and of concepts, where the caller has left them open."""
-    dim = dim or choices.pick([k for k in DIMS if least <= k <= (features or k)])
+    dim = dim or choices.pick([k for k in DIMS if least <= k <= (features or k)] or [least])
     return features or dim + choices.pick((0, 1, 2)), dim
 
 

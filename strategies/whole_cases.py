@@ -1,67 +1,226 @@
 """Strategies for whole cases, and for the models and classes in them."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
-from cmm_props.errors import InputError
-from cmm_props.families.registry import builder_for
-from cmm_props.model.cases import Extrapolation
-from cmm_props.model.choices import Request
+from cmm_props.errors import InputError, Unsupported
+from cmm_props.families.registry import builder_for, family_named
+from cmm_props.model.cases import Extrapolation, Pair, Transport
+from cmm_props.model.choices import Builder, Choices, Infeasible, Request, Source
 from cmm_props.model.classes import ModelClass
 from cmm_props.model.models import Model
+from cmm_props.model.transitions import Transition
 
+from . import arguments, designs, maps, parts, taming
+from .arguments import Part
+from .attributes import MAX_ATTRIBUTES
 from .drawing import built, load_families
 
-EQUIVALENT = (
-    "anchor-observed",
-    "blackwell",
-    "common-support",
-    "feature-equivalent",
-    "laws-transported",
-    "mixing-related",
-    "observed-subset",
+T = TypeVar("T")
+
+EQUIVALENT = frozenset(
+    {
+        "anchor-observed",
+        "blackwell",
+        "common-support",
+        "feature-equivalent",
+        "laws-transported",
+        "mixing-related",
+        "observed-subset",
+    }
 )
 
+MAX_DIM = 16
 
+
+def _builder(family: Any, *kinds: str) -> Builder:
+    """The family's builder for the first of these kinds that it has."""
+    load_families()
+    with arguments.blaming("family", family):
+        family_named(str(family))
+        for kind in kinds[:-1]:
+            with suppress(Unsupported):
+                return builder_for(kind, family)
+        return builder_for(kinds[-1], family)
+
+
+def _checked(build: Callable[[Choices], T], **given: object) -> st.SearchStrategy[T]:
+    """A family knows its own limits, so one trial reports an impossible request at once."""
+
+    def reported(choices: Choices) -> T:
+        try:
+            return build(choices)
+        except InputError as error:
+            request = ", ".join(f"{name}={x!r:.60}" for name, x in given.items() if x is not None)
+            raise InvalidArgument(f"{request}: {error}") from None
+
+    with suppress(Infeasible):
+        reported(Choices(Source()))
+    return built(reported)
+
+
+@arguments.drawable
 def cases(
     kind: str,
     *,
-    family: str = "finite",
-    enforce: Iterable[str] = (),
-    dim: int | None = None,
-    attributes: int | None = None,
+    family: Part[str] = "finite",
+    enforce: Part[Iterable[str]] = (),
+    dim: Part[int] | None = None,
+    attributes: Part[int] | None = None,
+    design: Any = None,
 ) -> st.SearchStrategy[Any]:
     """Cases of one kind, built to meet the premises in `enforce`. All else is drawn freely."""
-    load_families()
-    try:
-        builder = builder_for(kind, family)
-    except InputError as error:
-        raise InvalidArgument(str(error)) from None
-    request = Request(frozenset(enforce), dim=dim, attributes=attributes)
-    return built(lambda choices: builder(choices, request))
-
-
-def equivalent_pairs(
-    *, family: str = "gaussian", dim: int | None = None, attributes: int | None = None
-) -> st.SearchStrategy[Extrapolation]:
-    """Two models of one class that τ relates on the observed attributes."""
-    return cases(
-        Extrapolation.kind, family=family, enforce=EQUIVALENT, dim=dim, attributes=attributes
+    _builder(family, str(kind))
+    ids = [enforce] if isinstance(enforce, str) or not isinstance(enforce, Iterable) else [*enforce]
+    if not all(isinstance(id, str) for id in ids):
+        raise arguments.invalid("enforce", enforce, "expected the ids of premises")
+    premises = frozenset(map(str, ids))
+    count = arguments.whole("attributes", attributes, 1, MAX_ATTRIBUTES)
+    request = Request(
+        premises,
+        dim=arguments.whole("dim", dim, 1, MAX_DIM),
+        attributes=count if design is None else None,
+        design=None if design is None else designs.design_builder(design, kind, premises, count),
+    )
+    builder = builder_for(kind, str(family))
+    return _checked(
+        lambda choices: builder(choices, request), family=family, dim=dim, attributes=attributes
     )
 
 
+def _pairs(
+    kinds: tuple[str, ...],
+    family: Any,
+    dim: Any,
+    attributes: Any,
+    max_condition: Any,
+    *,
+    features: Any = None,
+    laws: Any = None,
+    mixing: Any = None,
+    tau: Any = None,
+    hard: Any = (),
+    alone: bool = False,
+) -> st.SearchStrategy[Any]:
+    """Pairs with the user's parts put in, or with `alone` just their first models."""
+    builder, bound = _builder(family, *kinds), arguments.condition_bound(max_condition)
+    hard = arguments.names("hard", hard, maps.HARD)
+    if hard and family != "gaussian":
+        raise arguments.invalid("hard", hard, f"it applies to family='gaussian', not {family!r}")
+    if tau is not None and not isinstance(tau, Transition):
+        raise arguments.invalid("tau", tau, "expected a value of transitions()")
+    fixed_laws, kernel = parts.laws(laws), parts.mixing(mixing)
+    size = arguments.agreed(
+        "dim",
+        arguments.whole("dim", dim, 1, MAX_DIM),
+        laws=fixed_laws[0].dim if fixed_laws else None,
+        mixing=getattr(kernel, "dim", None),
+        tau=getattr(tau, "dim", None),
+    )
+    least = 1 + ("near-singular" in hard)
+    if size is not None and size < least:
+        raise arguments.invalid("hard", hard, f"it needs dim ≥ {least}")
+    width = arguments.whole("features", features, size or least, 4 * arguments.MAX_DIM)
+    arguments.agreed("features", width, mixing=kernel.features if kernel else None)
+    count = arguments.agreed(
+        "attributes",
+        arguments.whole("attributes", attributes, 1, MAX_ATTRIBUTES),
+        laws=len(fixed_laws) if fixed_laws else None,
+    )
+
+    def build(choices: Choices) -> Any:
+        nodes = size
+        if width is not None or hard:
+            nodes = maps.shape(choices.part("shape"), size, width, least)[1]
+        request = Request(EQUIVALENT, dim=nodes, attributes=count)
+        pair = taming.tamed(lambda part: builder(part, request), bound)(choices)
+        model = parts.refitted(
+            choices.part("parts"), pair.model, fixed_laws, kernel, width, bound, hard
+        )
+        return model if alone else parts.paired(pair, model, tau)
+
+    given = {"dim": dim, "attributes": attributes, "features": features, "laws": laws}
+    return _checked(build, family=family, **given, mixing=mixing, tau=tau)
+
+
+@arguments.drawable
+def equivalent_pairs(
+    *,
+    family: Part[str] = "gaussian",
+    dim: Part[int] | None = None,
+    attributes: Part[int] | None = None,
+    features: Part[int] | None = None,
+    laws: Any = None,
+    mixing: Any = None,
+    tau: Part[Transition] | None = None,
+    max_condition: Part[float] = taming.MAX_CONDITION,
+    hard: Part[Iterable[str]] = (),
+) -> st.SearchStrategy[Transport]:
+    """Two models of one class that τ relates on the observed attributes.
+
+    τ takes the concepts of `other` to those of `model`. The options are those of `models`.
+    """
+    return _pairs(
+        (Extrapolation.kind, Transport.kind),
+        family,
+        dim,
+        attributes,
+        max_condition,
+        features=features,
+        laws=laws,
+        mixing=mixing,
+        tau=tau,
+        hard=hard,
+    )
+
+
+_ANY_PAIR = (Extrapolation.kind, Transport.kind, Pair.kind)
+
+
+@arguments.drawable
 def models(
-    *, family: str = "gaussian", dim: int | None = None, attributes: int | None = None
+    *,
+    family: Part[str] = "gaussian",
+    dim: Part[int] | None = None,
+    attributes: Part[int] | None = None,
+    features: Part[int] | None = None,
+    laws: Any = None,
+    mixing: Any = None,
+    max_condition: Part[float] = taming.MAX_CONDITION,
+    hard: Part[Iterable[str]] = (),
 ) -> st.SearchStrategy[Model]:
-    pairs = equivalent_pairs(family=family, dim=dim, attributes=attributes)
-    return pairs.map(lambda pair: pair.model)
+    """Models of a family, with the NumPy view.
+
+    `laws` has a law, or a Gaussian (mean, covariance), for each attribute. `mixing` is a matrix
+    with a row for each feature, or another model's mixing. `features` asks for a linear mixing
+    without noise. `max_condition` bounds the drawn matrices, and the roots of covariances.
+    """
+    return _pairs(
+        _ANY_PAIR,
+        family,
+        dim,
+        attributes,
+        max_condition,
+        features=features,
+        laws=laws,
+        mixing=mixing,
+        hard=hard,
+        alone=True,
+    )
 
 
+@arguments.drawable
 def model_classes(
-    *, family: str = "gaussian", dim: int | None = None, attributes: int | None = None
+    *,
+    family: Part[str] = "gaussian",
+    dim: Part[int] | None = None,
+    attributes: Part[int] | None = None,
+    max_condition: Part[float] = taming.MAX_CONDITION,
 ) -> st.SearchStrategy[ModelClass]:
-    pairs = equivalent_pairs(family=family, dim=dim, attributes=attributes)
+    """Classes 𝒬 × {B} × 𝒦, both listed and parametric."""
+    pairs = _pairs(_ANY_PAIR, family, dim, attributes, max_condition)
     return pairs.map(lambda pair: pair.model_class)

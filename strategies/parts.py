@@ -1,0 +1,106 @@
+"""The user's own laws, mixing and τ, put in the place of those that a family drew."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from cmm_props.arithmetic.base import Undecidable
+from cmm_props.arithmetic.rationals import ZERO
+from cmm_props.errors import InputError
+from cmm_props.model.cases import Pair, Transport
+from cmm_props.model.choices import Choices
+from cmm_props.model.classes import ModelClass
+from cmm_props.model.embeddings import Embedding
+from cmm_props.model.gaussians import Gaussian
+from cmm_props.model.indexing_classes import ListedIndexings
+from cmm_props.model.laws import Law
+from cmm_props.model.mixing_classes import ListedMixings
+from cmm_props.model.mixings import Mixing
+from cmm_props.model.models import Model
+from cmm_props.model.modulations import Modulation, Modulator
+from cmm_props.model.spaces import Atoms
+from cmm_props.model.structures import Structure
+from cmm_props.model.transitions import Diffeomorphism, Transition
+
+from . import arguments, matrices, members
+
+
+def laws(given: Any) -> tuple[Law, ...] | None:
+    if given is None:
+        return None
+    expected = "expected a list with a law, or a (mean, covariance), for each attribute"
+    if not isinstance(given, list | tuple) or not given:
+        raise arguments.invalid("laws", given, expected)
+    found = []
+    for law in given:
+        if not isinstance(law, Law):
+            if not isinstance(law, list | tuple) or len(law) != 2:
+                raise arguments.invalid("laws", given, expected)
+            moments = [arguments.rationals("laws", law[axes], axes + 1) for axes in (0, 1)]
+            with arguments.blaming("laws", given):
+                law = Gaussian(*moments)
+        found.append(law)
+    return tuple(found)
+
+
+def mixing(given: Any) -> Mixing | None:
+    if given is None or isinstance(given, Mixing):
+        return given
+    matrix = arguments.mixing_matrix(given)
+    return Embedding.affine(matrix, (ZERO,) * len(matrix))
+
+
+def _pulled(modulation: Modulation, modulator: Modulator, tau: Transition) -> Modulator:
+    try:
+        if (pulled := modulation.pull(modulator, tau)) is not None:
+            return pulled
+    except Undecidable:
+        pass
+    raise InputError("τ takes these laws to ones that the family cannot write")
+
+
+def refitted(
+    choices: Choices,
+    model: Model,
+    indexing: Sequence[Modulator] | None,
+    kernel: Mixing | None,
+    features: int | None,
+    bound: float,
+    hard: Collection[str],
+) -> Model:
+    """The model with these parts, and its concepts moved by a map that has the hard cases."""
+    dim, modulation = model.space.dim, model.modulation
+    if kernel is None and features is not None:
+        if isinstance(model.space, Atoms):
+            raise InputError("features= asks for a linear mixing, which a finite space lacks")
+        kernel = Embedding.affine(
+            matrices.mixing(choices, features, dim, bound, ()), (ZERO,) * features
+        )
+    if indexing is not None or kernel is not None:
+        model = Model(tuple(indexing or model.indexing), modulation, kernel or model.mixing)
+    if hard:
+        back = members.hardened(
+            choices, Structure("affine", dim), Diffeomorphism(dim), hard
+        ).inverse()
+        model = model.replace(indexing=[_pulled(modulation, x, back) for x in model.indexing])
+    return model
+
+
+def paired(pair: Pair, model: Model, tau: Transition | None) -> Pair:
+    """The pair with this M and τ. M′ is fitted again on the observed attributes only."""
+    if model is pair.model and tau is None:
+        return pair
+    assert isinstance(pair, Transport)
+    tau, modulation = tau or pair.tau, model.modulation
+    if not tau.acts_on(model.space):
+        raise InputError(f"τ does not act on {model.space!r:.120}")
+    indexing = tuple(
+        _pulled(modulation, model.indexing[a], tau) if a in pair.observed else drawn
+        for a, drawn in enumerate(pair.other.indexing)
+    )
+    other = Model(indexing, modulation, model.mixing.after(tau))
+    model_class = ModelClass(
+        ListedIndexings(tuple(dict.fromkeys((model.indexing, indexing)))),
+        modulation,
+        ListedMixings(tuple(dict.fromkeys((model.mixing, other.mixing)))),
+    )
+    return pair.replace(model=model, other=other, tau=tau, model_class=model_class)
