@@ -17,17 +17,25 @@ if TYPE_CHECKING:
     from cmm_props.errors import InputError as InputError
     from cmm_props.families.registry import Family as Family
     from cmm_props.families.registry import register_family as register_family
+    from cmm_props.recovery import Alignment as Alignment
+    from cmm_props.recovery import align as align
+    from cmm_props.recovery import assert_recovered as assert_recovered
     from cmm_props.search.auditing import audit as audit
     from cmm_props.search.checking import check as check
+    from cmm_props.search.metrics import check_metric as check_metric
     from cmm_props.search.refuting import refute as refute
 
 _HOMES = {
+    "Alignment": "recovery",
     "Claim": "claims.claim",
     "Family": "families.registry",
     "InputError": "errors",
     "Witness": "certificates.witness",
+    "align": "recovery",
+    "assert_recovered": "recovery",
     "audit": "search.auditing",
     "check": "search.checking",
+    "check_metric": "search.metrics",
     "design_witness": "certificates.separation",
     "extrapolate": "designs.extrapolation",
     "premise": "claims.claim",

@@ -1,0 +1,85 @@
+"""The two forms of a recovery check: one returns the alignment, and one asserts."""
+
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any
+
+from cmm_props.errors import InputError, unknown
+from cmm_props.model.graphs import Dag
+from cmm_props.model.structures import GROUPS, Structure
+from cmm_props.recovery import columns, graphs, inputs
+from cmm_props.recovery.alignment import Alignment
+
+KINDS = ("samples", "mixing", "graph")
+TOLERANCE = 1e-3
+
+
+def align(
+    truth: Any,
+    estimate: Any,
+    *,
+    up_to: str,
+    kind: str | None = None,
+    offset: bool = False,
+    dag: Dag | Sequence[tuple[int, int]] | None = None,
+    blocks: Sequence[int] | None = None,
+) -> Alignment:
+    """The τ in the group `up_to` that best takes the estimate to the truth, and what is left.
+
+    `kind` is "samples" (the default: a row for each sample), "mixing" (a row for each feature) or
+    "graph" (a `Dag`, or a matrix with a row for each parent). `offset` lets samples differ by a
+    constant too. `dag` and `blocks` shape the group, as in `transitions`.
+    """
+    if any(isinstance(x, Dag) for x in (truth, estimate)):
+        if kind not in (None, "graph"):
+            raise InputError(f"kind={kind!r}: a Dag is compared as a graph")
+        kind = "graph"
+        truth, estimate = (
+            x.adjacency(rows="parents") if isinstance(x, Dag) else x for x in (truth, estimate)
+        )
+    if kind is not None and kind not in KINDS:
+        raise unknown("kind", kind, KINDS)
+    if offset and kind not in (None, "samples"):
+        raise InputError(f"offset={offset!r} applies to samples, not to kind={kind!r}")
+    first, second = inputs.alike(truth, estimate)
+    group = Structure.of(up_to, first.shape[1], dag, blocks)
+    if kind == "graph":
+        return graphs.graph(first, second, group)
+    if kind == "mixing":
+        return columns.mixing(first, second, group)
+    return columns.samples(first, second, group, offset)
+
+
+def assert_recovered(
+    truth: Any,
+    estimate: Any,
+    *,
+    up_to: str,
+    tolerance: float = TOLERANCE,
+    kind: str | None = None,
+    offset: bool = False,
+    dag: Dag | Sequence[tuple[int, int]] | None = None,
+    blocks: Sequence[int] | None = None,
+) -> None:
+    """Raise `AssertionError` unless the residual of `align` is at most `tolerance`."""
+    __tracebackhide__ = True
+    if not isinstance(tolerance, Real) or not 0 <= float(tolerance) < float("inf"):
+        raise InputError(f"tolerance={tolerance!r:.60}: expected a finite number, at least 0")
+    found = align(truth, estimate, up_to=up_to, kind=kind, offset=offset, dag=dag, blocks=blocks)
+    if found.residual <= tolerance:
+        return
+    is_graph = kind == "graph" or isinstance(truth, Dag) or isinstance(estimate, Dag)
+    if is_graph:
+        lines = [f"the graph is not recovered up to {up_to}: {found.residual:g} edges differ"]
+    else:
+        lines = [
+            f"not recovered up to {up_to}: the residual is {found.residual:.3g} at true concept "
+            f"{found.residuals.argmax()}, and the tolerance is {tolerance:g}"
+        ]
+    lines.append(f"residuals by concept: {', '.join(f'{x:.3g}' for x in found.residuals):.400}")
+    if found.permutation is not None:
+        lines.append(f"best match of each true concept: {found.permutation!s:.400}")
+    may_shift = not is_graph and kind != "mixing" and not offset and "linear" in GROUPS[up_to]
+    if may_shift and align(truth, estimate, up_to=up_to, offset=True).residual <= tolerance:
+        lines.append("They differ only by a constant, which offset=True allows.")
+    raise AssertionError("\n".join(lines))

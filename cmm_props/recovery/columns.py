@@ -1,0 +1,105 @@
+"""Alignment of samples, whose rows are points, and of mixing matrices, whose rows are features."""
+
+import numpy as np
+
+from cmm_props.arithmetic.batched import Array
+from cmm_props.errors import InputError, Unsupported
+from cmm_props.model.structures import Structure
+from cmm_props.recovery.alignment import Alignment
+from cmm_props.recovery.fitting import assignment, fit, lengths, lengths_or_zero
+
+_SWEEPS = 8
+
+
+def _result(
+    group: Structure, left: Array, aligned: Array, order: Array | None, matrix: Array, shift: Array
+) -> Alignment:
+    permutation, signs = None if order is None else tuple(map(int, order)), None
+    if permutation is not None and group.has("monomial"):
+        signs = tuple(-1 if matrix[i, j] < 0 else 1 for i, j in enumerate(permutation))
+    return Alignment(
+        group.name, left, float(left.max()), aligned, permutation, signs, matrix, shift
+    )
+
+
+def _centred(samples: Array) -> Array:
+    # Subtracting a row first makes a constant column exactly zero.
+    moved = samples - samples[0]
+    return np.asarray(moved - moved.mean(axis=0))
+
+
+def _monotone(truth: Array, estimate: Array, group: Structure) -> Alignment:
+    """Two columns differ by a monotone map exactly when their ranks agree or are reversed."""
+    from scipy.stats import rankdata  # slow to import
+
+    ours, theirs = (_centred(rankdata(x, axis=0)) for x in (truth, estimate))
+    ours, theirs = ours / lengths(ours), theirs / lengths(theirs)
+    spearman, columns = ours.T @ theirs, np.arange(group.dim)
+    order = assignment(-np.abs(spearman))
+    found = spearman[columns, order]
+    signs = np.where(found < 0, -1, 1)
+    left = np.linalg.norm(ours - theirs[:, order] * found, axis=0)
+    places = rankdata(estimate[:, order] * signs, method="min", axis=0).astype(int) - 1
+    aligned = np.sort(truth, axis=0)[places, columns]
+    permutation = tuple(map(int, order))
+    return Alignment(
+        group.name, left, float(left.max()), aligned, permutation, tuple(map(int, signs))
+    )
+
+
+def samples(truth: Array, estimate: Array, group: Structure, offset: bool) -> Alignment:
+    """truth ≈ τ(estimate), row by row."""
+    count, dim = truth.shape
+    if count < dim + 2:
+        raise InputError(
+            f"{count} samples of {dim} concepts are too few, since almost any estimate would fit. "
+            "Samples are rows; for a mixing matrix or a graph, pass kind='mixing' or kind='graph'"
+        )
+    centred = _centred(truth)
+    if not centred.any(axis=0).all():
+        raise InputError(f"column {np.argmin(centred.any(axis=0))} of the truth is constant")
+    if not group.has("affine"):
+        if group.has("monomial") or dim == 1:
+            return _monotone(truth, estimate, group)
+        raise Unsupported(
+            f"finitely many samples cannot show recovery up to {group.name!r}: such a map can "
+            "take almost any points to any others. Choose a smaller group"
+        )
+    matrix, left, order = fit(centred, _centred(estimate), group, group.reads)
+    shift = np.zeros(dim)
+    if offset or not group.has("linear"):
+        shift = truth.mean(axis=0) - estimate.mean(axis=0) @ matrix
+    else:
+        # Fitted again through the origin, and still measured against the spread: a far mean
+        # would otherwise make every estimate look close.
+        matrix, _, order = fit(truth, estimate, group, group.reads)
+        left = np.maximum(left, lengths_or_zero(truth - estimate @ matrix) / lengths(centred))
+    return _result(group, left, estimate @ matrix + shift, order, matrix.T, shift)
+
+
+def _feature_scales(truth: Array) -> Array:
+    """Divisors of the rows that balance them, whatever the units of the columns."""
+    scales = np.ones((len(truth), 1))
+    for _ in range(_SWEEPS):
+        balanced = truth / scales
+        scales = scales * lengths((balanced / lengths(balanced)).T)[:, None]
+    return scales
+
+
+def mixing(truth: Array, estimate: Array, group: Structure) -> Alignment:
+    """estimate ≈ truth @ J, where J is the Jacobian of τ: so K′ = K T_τ."""
+    features, dim = truth.shape
+    if features < dim and not group.has("monomial"):
+        raise InputError(
+            f"a mixing matrix needs a row for each feature, and {features} rows cannot determine "
+            f"{dim} concepts up to {group.name!r}. Is it transposed?"
+        )
+    if not truth.any(axis=0).all():
+        raise InputError(f"column {np.argmin(truth.any(axis=0))} of the truth is zero")
+    scales = _feature_scales(truth)
+    matrix, left, order = fit(truth / scales, estimate / scales, group, group.reads.T)
+    try:
+        jacobian = np.linalg.inv(matrix)
+    except np.linalg.LinAlgError:  # only where the residual already shows the failure
+        jacobian = np.linalg.pinv(matrix)
+    return _result(group, left, estimate @ matrix, order, jacobian, np.zeros(dim))

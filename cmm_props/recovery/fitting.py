@@ -1,0 +1,104 @@
+"""The matrix C in a group that brings estimate @ C nearest to the truth, column by column."""
+
+from itertools import product
+
+import numpy as np
+
+from cmm_props.arithmetic.batched import Array
+from cmm_props.model.structures import Structure
+
+
+def lengths(columns: Array) -> Array:
+    """Each column's norm, with no overflow or underflow in any unit. A zero column gets 1."""
+    largest = np.abs(columns).max(axis=0)
+    largest[largest == 0] = 1
+    norms = largest * np.linalg.norm(columns / largest, axis=0)
+    return np.where(norms > 0, norms, 1.0)
+
+
+def assignment(costs: Array) -> Array:
+    """The column of each row, at the least total cost."""
+    from scipy.optimize import linear_sum_assignment  # slow to import
+
+    return np.asarray(linear_sum_assignment(costs)[1])
+
+
+def _regression(targets: Array, sources: Array) -> tuple[Array, Array]:
+    """The least-squares coefficients, and the share of each target that they leave."""
+    down, across = lengths(sources), lengths(targets)
+    solved = np.linalg.lstsq(sources / down, targets / across, rcond=None)[0]
+    left = np.linalg.norm(targets / across - (sources / down) @ solved, axis=0)
+    return solved / down[:, None] * across, np.where(targets.any(axis=0), left, 1.0)
+
+
+def _both_ways(truth: Array, estimate: Array) -> tuple[Array, Array]:
+    """A fit in one direction alone could be singular, and so outside every group."""
+    coefficients, left = _regression(truth, estimate)
+    return coefficients, np.maximum(left, _regression(estimate, truth)[1])
+
+
+def _isometry(truth: Array, estimate: Array, group: Structure) -> tuple[Array, Array | None]:
+    unit = max(np.abs(truth).max(), np.abs(estimate).max())
+    products = (estimate / unit).T @ (truth / unit)
+    if not group.has("monomial"):
+        left, _, right = np.linalg.svd(products)
+        return left @ right, None
+    # Distances from differences: 2 − 2·cos would lose the small ones, and all small columns.
+    scale = lengths(truth)
+    signs = np.where((products < 0) & (not group.has("unsigned")), -1.0, 1.0)
+    costs = [
+        lengths_or_zero(estimate * signs[:, i] - truth[:, [i]]) / scale[i] for i in range(group.dim)
+    ]
+    order, columns = assignment(np.minimum(costs, 1e100)), np.arange(group.dim)
+    matrix = np.zeros_like(products)
+    matrix[order, columns] = signs[order, columns]
+    return matrix, order
+
+
+def lengths_or_zero(columns: Array) -> Array:
+    return np.asarray(lengths(columns) * columns.any(axis=0))
+
+
+def _by_blocks(truth: Array, estimate: Array, group: Structure) -> tuple[Array, Array, Array]:
+    blocks = [slice(block.start, block.stop) for block in group.blocks]
+    matrix, left = np.zeros((group.dim, group.dim)), np.zeros(group.dim)
+    order = np.arange(group.dim)
+    for size in {len(block) for block in group.blocks}:
+        alike = [block for block in blocks if block.stop - block.start == size]
+        if size == 1:
+            starts = [block.start for block in alike]
+            ours, theirs = (x[:, starts] / lengths(x[:, starts]) for x in (truth, estimate))
+            costs = -np.abs(ours.T @ theirs)
+        else:
+            shares = [_both_ways(truth[:, a], estimate[:, b])[1] for a, b in product(alike, alike)]
+            costs = np.square(shares).sum(axis=1).reshape(len(alike), -1)
+        for block, index in zip(alike, assignment(costs), strict=True):
+            source = alike[index]
+            matrix[source, block], left[block] = _both_ways(truth[:, block], estimate[:, source])
+            order[block] = np.arange(source.start, source.stop)
+    return matrix, left, order
+
+
+def _by_pattern(truth: Array, estimate: Array, reads: Array) -> tuple[Array, Array]:
+    matrix, left = np.zeros(reads.shape), np.zeros(len(reads))
+    for i, used in enumerate(reads):
+        coefficients, forward = _regression(truth[:, [i]], estimate[:, used])
+        matrix[used, i] = coefficients[:, 0]
+        left[i] = max(forward[0], _regression(estimate[:, [i]], truth[:, used])[1][0])
+    return matrix, left
+
+
+def fit(
+    truth: Array, estimate: Array, group: Structure, reads: Array
+) -> tuple[Array, Array, Array | None]:
+    """C, the share of each true column that is left, and the order of the columns if C has one.
+
+    In a triangular group, true column i may use the estimated columns where reads[i] is true.
+    """
+    if group.has("orthogonal"):
+        matrix, order = _isometry(truth, estimate, group)
+        return matrix, lengths_or_zero(truth - estimate @ matrix) / lengths(truth), order
+    if group.has("ancestral"):
+        return *_by_pattern(truth, estimate, reads), None
+    matrix, left, order = _by_blocks(truth, estimate, group)
+    return matrix, left, order if group.has("monomial") or group.has("blocks") else None
