@@ -111,6 +111,9 @@ def linear_gaussians(
     needs = [1, 2 * ("near-singular" in cases), 3 * ("cancelling-paths" in cases)]
     if size is not None and size < max(needs):
         raise arguments.invalid("hard", hard, f"it needs dim ≥ {max(needs)}, not {size}")
+    cancel = "cancelling-paths" in cases
+    if cancel and graph is not None and max(map(len, graph.parents)) < 2:
+        raise arguments.invalid("hard", hard, "it needs a node with two parents")
     least = max(*needs, *(1 + group[-1] for group in aimed or ()))
     if size is not None and size < least:
         raise arguments.invalid("targets", targets, f"the nodes are 0 to {size - 1}")
@@ -120,7 +123,7 @@ def linear_gaussians(
 
     def build(choices: Choices) -> InterventionalGaussian:
         height, nodes = maps.shape(choices.part("shape"), size, width, least)
-        drawn = graph or mechanisms.graph(choices.part("graph"), nodes)
+        drawn = graph or mechanisms.graph(choices.part("graph"), nodes, collider=cancel)
         groups = aimed
         if groups is None:
             number = (nodes if count is None else count - 1) if kinds else 0

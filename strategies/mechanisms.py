@@ -25,11 +25,13 @@ FACTORS = tables.table("1/2 -1 3/2 -1/2")
 _DAMPING = fmpq(3, 4)
 
 
-def graph(choices: Choices, nodes: int) -> Dag:
-    """A node has about two parents at most, unless the graph is small."""
+def graph(choices: Choices, nodes: int, *, collider: bool = False) -> Dag:
+    """A node has a few parents, however large the graph. With `collider`, some node has two."""
     odds = choices.pick([(False, True), (False, False, False, True), (False, True, True, True)])
     odds = (*[False] * max(nodes // 2 - 2, 0), *odds)
     parents = tuple(tuple(j for j in range(i) if choices.pick(odds)) for i in range(nodes))
+    if collider and max(map(len, parents)) < 2:
+        parents = (*parents[:-1], (0, 1))
     return Dag(parents).relabelled(choices.part("order").shuffled(range(nodes)))
 
 
@@ -52,9 +54,9 @@ def _cancelled(choices: Choices, dag: Dag, rows: list[list[fmpq]]) -> None:
                 (j, -sum((row[p] * effects[p][j] for p in parents if p != j), ZERO))
                 for j in parents
             ]
-            summing = (parents[-1], -sum((row[p] for p in parents[:-1]), ZERO))
-            if options := [(j, w) for j, w in (*undoing, summing) if w]:
-                j, row[j] = choices.pick(options)
+            summing = [(j, row[j] - sum(row, ZERO)) for j in reversed(parents)]
+            j, weight = choices.pick([(j, w) for j, w in (*undoing, *summing) if w])
+            row[j] = weight
         own = linear.identity(dag.nodes)[i]
         effects[i] = linear.combine(
             (ONE, *(row[p] for p in parents)), (own, *(effects[p] for p in parents))

@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike
 
 from cmm_props.arithmetic import dual
 from cmm_props.arithmetic.base import Number, Point
-from cmm_props.arithmetic.batched import Array, floats
+from cmm_props.arithmetic.batched import Array, floats, real_points
 from cmm_props.arithmetic.rationals import Vector
 from cmm_props.errors import InputError, Unsupported
 from cmm_props.model import arrays, moments
@@ -65,7 +65,8 @@ class Model(Value):
         """Δ(a, a₀)(c) = log p(c | a) − log p(c | a₀). Also takes an array of concepts."""
         if isinstance(c, Concept):
             return self.log_density(c, attribute) - self.log_density(c, anchor)
-        concepts = np.asarray(c)
+        finite = isinstance(self.space, Atoms)
+        concepts = np.asarray(c) if finite else real_points(c, self.space.dim)[0]
         # The two terms can be large and close, so float32 is rounded only after they cancel.
         narrow = concepts.dtype.kind == "f"
         wide = concepts.astype(np.float64, copy=False) if narrow else concepts
