@@ -5,10 +5,10 @@ loaded by path: see `cmm_props/strategies.py`.
 """
 
 from .attributes import attribute_sets, interaction_families, representations
-from .causal import dags, linear_gaussians
 from .designs import design_builder as design_builder
 from .drawing import load_families as load_families
 from .drawing import packed as packed
+from .interventional import dags, linear_gaussians
 from .maps import mixing_matrices, transitions
 from .sources import independent_sources
 from .whole_cases import cases, equivalent_pairs, model_classes, models
