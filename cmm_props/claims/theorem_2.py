@@ -48,10 +48,10 @@ def anchored_potentials(case: Transport, other: Model) -> Statement:
 def valid_transitions(case: Transport, third: Statement) -> Statement:
     """τ ∈ 𝒯_Q̄ if and only if (iii) holds for some Q′ of the class. `third` is (iii) for M′."""
     model, indexings = case.model, case.model_class.indexings
+    ours, scope = case.other.indexing, (case.anchor, *case.observed)
 
     def third_for(indexing: Indexing) -> Statement:
-        ours = case.other.indexing
-        if indexing is ours or all(indexing[a] == ours[a] for a in (case.anchor, *case.observed)):
+        if all(indexing[a] is ours[a] for a in scope):
             return third
         member = Model.unchecked(**(model.fields() | {"indexing": indexing}))
         return anchored_potentials(case, member)
@@ -71,7 +71,7 @@ def valid_transitions(case: Transport, third: Statement) -> Statement:
         absorbed = indexings.absorb(model.modulation, model.indexing, case.tau, anchored)
         if absorbed is None:
             return fact(None, "the class cannot be searched for a Q′ with (iii)")
-    return third_for(absorbed)
+    return third if all(absorbed[a] == ours[a] for a in scope) else third_for(absorbed)
 
 
 def equivalent(case: Transport) -> Statement:

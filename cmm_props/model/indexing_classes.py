@@ -117,6 +117,10 @@ class AnyIndexing(IndexingClass):
     def contains(self, modulation: Modulation, indexing: Indexing) -> Statement:
         return fact(True)
 
+    def has_affine_potentials(self, modulation: Modulation, phi: Matrix) -> Statement:
+        """Asked only where φ has an affine relation, which a change at one attribute breaks."""
+        return modulation.has_one_law()
+
 
 class AffineIndexings(IndexingClass):
     """The maps f(a) = W·φ(a) + b, for every W and b."""

@@ -8,7 +8,7 @@ from flint import fmpq
 from cmm_props.arithmetic import cones, linear
 from cmm_props.arithmetic.base import Undecidable
 from cmm_props.arithmetic.rationals import Matrix, Vector
-from cmm_props.arithmetic.statements import Statement, all_of, fact
+from cmm_props.arithmetic.statements import Statement, all_of, equal, fact
 from cmm_props.errors import InputError, Unsupported
 from cmm_props.model.laws import Categorical, Law
 from cmm_props.model.spaces import Atoms, Space, require_stochastic
@@ -56,6 +56,9 @@ class Modulation(Value):
         """Every modulator gives a positive density."""
         return fact(True, "sufficient: every law of B has a positive density")
 
+    def has_one_law(self) -> Statement:
+        return fact(False, "B gives different laws to different modulators")
+
     def require(self, modulator: object, kind: type[Law]) -> None:
         """`check`, for a family whose modulators are laws of one kind."""
         if not isinstance(modulator, kind) or modulator.dim != self.space.dim:
@@ -90,6 +93,9 @@ class StochasticModulation(Modulation):
         assert isinstance(tau, Permutation)
         masses = self.law(modulator).masses
         return cones.convex_weights(self.rows, tuple(masses[image] for image in tau.images))
+
+    def has_one_law(self) -> Statement:
+        return all_of(equal(row, self.rows[0]) for row in self.rows[1:])
 
     def _pure_laws(self) -> list[Categorical]:
         return [Categorical.unchecked(space=self.atoms, masses=row) for row in self.rows]

@@ -47,7 +47,9 @@ def test_mpmath_alone_is_only_evidence(run):
 
 def test_jobs_change_no_result(run):
     def without_times(jobs):
-        _, found = results(run, f"thm3 unrestricted-indexing --family finite --seed 3 --jobs {jobs}")
+        _, found = results(
+            run, f"thm3 unrestricted-indexing --family finite --seed 3 --jobs {jobs}"
+        )
         return [result | {"seconds": 0} for result in found]
 
     assert without_times(1) == without_times(2)

@@ -117,7 +117,7 @@ def test_jacobian_against_finite_differences(layers, point):
 
 @pytest.mark.parametrize("point", POINTS)
 def test_a_polynomial_is_right_to_the_working_precision(point):
-    terms = (((0, 0), fmpq(1, 7)), ((1, 2), fmpq(-10**6, 3)), ((4, 0), fmpq(5, 11)))
+    terms = (((0, 0), fmpq(1, 7)), ((1, 2), fmpq(-(10**6), 3)), ((4, 0), fmpq(5, 11)))
     x, y = point
     expected = fmpq(1, 7) - fmpq(10**6, 3) * x * y**2 + fmpq(5, 11) * x**4
     here = precise(point)

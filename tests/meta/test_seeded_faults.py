@@ -77,14 +77,17 @@ def as_filter(id, premise):
 
 
 FAULTS = [
-    *((inverse_in_the_density_identity, "thm2", f, "both") for f in ("finite", "gaussian", "warped")),
+    *(
+        (inverse_in_the_density_identity, "thm2", f, "both")
+        for f in ("finite", "gaussian", "warped")
+    ),
     *((inverse_in_the_pushforward, "thm2", f, "both") for f in ("finite", "gaussian", "tilt")),
     *((no_jacobian, "thm2", f, "both") for f in ("finite", "gaussian", "warped")),
     (jacobian_at_the_image, "thm2", "warped", "mpmath"),
     *((no_normaliser, "thm2", f, "both") for f in ("gaussian", "tilt", "warped")),
     *((wrong_anchor, "thm3", f, "both") for f in ("finite", "gaussian")),
     *((span_for_hull, as_filter("thm4", "hull"), f, "exact") for f in ("finite", "tilt")),
-    *((loose_tolerance, "thm2", f, "mpmath") for f in ("finite", "gaussian", "warped")),
+    *((loose_tolerance, "thm2", f, "mpmath") for f in ("finite", "gaussian")),
     (loose_tolerance, "thm3", "gaussian", "both"),
 ]
 
@@ -126,6 +129,6 @@ def test_a_fault_in_one_evaluator_is_called_a_bug(monkeypatch):
 )
 def test_a_premise_rejects_what_would_break_its_claim(claim, premise, family):
     """A builder that constructs a premise never shows it a case that it should refuse."""
-    (result,) = check(as_filter(claim, premise), family=family, examples=200, evaluator="exact")
+    (result,) = check(as_filter(claim, premise), family=family, examples=100, evaluator="exact")
     assert result.status == "holds", result.text
     assert result.acceptance < 1

@@ -34,7 +34,9 @@ OTHER = Model(
     (("1/3", "1/6", "1/2"), ("1/4", "1/4", "1/2")), B, StochasticMixing((EYE[1], EYE[2], EYE[0]))
 )
 CLASS = ModelClass(
-    ListedIndexings((MODEL.indexing, OTHER.indexing)), B, ListedMixings((MODEL.mixing, OTHER.mixing))
+    ListedIndexings((MODEL.indexing, OTHER.indexing)),
+    B,
+    ListedMixings((MODEL.mixing, OTHER.mixing)),
 )
 
 
@@ -69,7 +71,10 @@ SQUARE = [("1/2", 0, "1/2", 0), ("1/2", 0, 0, "1/2"), (0, "1/2", 0, "1/2"), (0, 
 @pytest.mark.parametrize(
     ("kernels", "reducible"),
     [
-        ([(0, 1), (1, 2), (2, 3), (3, 0)], True),  # the sides, though the four corners are dependent
+        (
+            [(0, 1), (1, 2), (2, 3), (3, 0)],
+            True,
+        ),  # the sides, though the four corners are dependent
         ([(0, 2)], True),
         ([(0, 2), (1, 3)], False),  # the diagonals cross
         ([(0, 0)], False),
