@@ -1,0 +1,61 @@
+"""Steered shards reach what random ones of the same size seldom do."""
+
+import random
+
+from flint import fmpq
+
+from cmm_props.arithmetic.statements import any_of, equal, fact, named
+from cmm_props.claims.claim import Claim, Region
+from cmm_props.model.cases import Pair
+from cmm_props.search.cells import select
+from cmm_props.search.options import Options
+from cmm_props.search.shards import Shard, run_shard
+from cmm_props.search.tallies import SKETCH, Tally
+
+OPTIONS = Options(evaluator="exact")
+
+
+def tally_of(claim, steered):
+    (cell,) = select([claim], ["finite"])
+    whole = Tally()
+    for index in range(2):
+        whole.add(run_shard(cell, Shard(None, index, 300, steered=steered), OPTIONS))
+    assert whole.cases == 600
+    return whole
+
+
+def test_toward_a_rare_region():
+    def rare(judgement):
+        return (judgement.case.space.dim, judgement.case.attributes.count) == (3, 3)
+
+    regions = (Region("rare", rare), Region("common", lambda judgement: not rare(judgement)))
+    claim = Claim(id="any", kind=Pair, conclusion=lambda case: fact(True, ""), regions=regions)
+    assert tally_of(claim, True).regions["rare"] > 2 * tally_of(claim, False).regions["rare"]
+
+
+def test_toward_small_margins():
+    margins = []
+
+    def conclusion(case):
+        mass = case.model.masses(0)[0]
+        margins.append(abs(mass - fmpq(37, 101)))
+        return any_of(named("on the edge", equal(mass, fmpq(37, 101))), fact(True, ""))
+
+    near = []
+    for steered in (True, False):
+        margins.clear()
+        tally_of(Claim(id="any", kind=Pair, conclusion=conclusion), steered)
+        near.append(sum(margin < fmpq(1, 50) for margin in margins))
+    assert near[0] > 2 * near[1]
+
+
+def test_distinct_cases_are_counted_from_a_sketch_of_fixed_size():
+    rng, whole = random.Random(0), Tally()
+    fingerprints = [rng.getrandbits(64) for _ in range(5000)]
+    for _ in range(40):
+        shard = Tally(cases=1000)
+        for fingerprint in rng.sample(fingerprints, 1000):
+            shard.count("", fingerprint)
+        whole.add(shard)
+    assert (whole.cases, whole.distinct()) == (40_000, SKETCH)
+    assert 4000 < whole.estimated_distinct() < 6000
