@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 BLOCK, SEED = 48, 8
 """Bytes drawn for a case. Hypothesis is slow for each byte, and leaves later draws zero in early
-examples. So there is one draw: the first choices take a byte each, and its last bytes seed the rest.
+examples. So there is one draw: the first choices take a byte each, and its end seeds the rest.
 """
 
 SINGLE_DRAWS = 150

@@ -74,6 +74,7 @@ def extrapolation(choices: Choices, request: Request) -> Plan:
         request,
         observed=2 if request.aim in ("both-true", "tiny-gap") else 0,
         targets=2 if request.aim == "near-miss" else int(request.aim is not None),
+        others=int(request.aim == "both-true"),  # where the models are then free to differ
     )
     tied, nudge = _split(choices, request, attributes.targets, attributes.anchor)
     ties = {

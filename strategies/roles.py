@@ -50,7 +50,7 @@ def attribute_set(
     roles[:observed] = [role if role == _OBSERVED_ONLY else _OBSERVED for role in roles[:observed]]
     last = ([_TARGET] * targets + [_NEITHER] * others)[: count - observed]
     roles[count - len(last) :] = last
-    if choices.part("order").one_in(3):  # so that nothing can rely on attribute 0 being observed
+    if choices.part("order").one_in(2):  # so that nothing can rely on attribute 0 being observed
         roles.reverse()
     seen = tuple(a for a in range(count) if roles[a] in (_OBSERVED, _OBSERVED_ONLY))
     extended = tuple(a for a in range(count) if roles[a] in (_OBSERVED, _TARGET))

@@ -69,6 +69,8 @@ class Claim:
     expected: str = HOLDS
     route: str = ""
     """For an "identifiable up to 𝔊": how the test looks outside 𝔊, and how far."""
+    symmetric: bool = False
+    """Renaming the concepts, or the attributes, of a case changes no verdict. `prove` uses this."""
     dropped: tuple[str, ...] = ()
     """The premises that `without` has taken from the claim of this id."""
 
@@ -139,5 +141,7 @@ class Claim:
         """A new claim that starts from this one, with premises dropped or added, or new fields."""
         kept = self.without(*([drop] if isinstance(drop, str) else drop)).premises
         added = (add,) if isinstance(add, Premise | str) else add
-        changes = {"dropped": (), "summary": "", "premises": (*kept, *added)} | changes
+        # Whether new premises or a new conclusion are symmetric is for their author to say.
+        fresh = {"dropped": (), "summary": "", "symmetric": False, "premises": (*kept, *added)}
+        changes = fresh | changes
         return replace(self, id=id, **changes)

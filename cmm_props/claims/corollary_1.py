@@ -69,6 +69,7 @@ def _not_closed(judgement: Judgement) -> bool:
 COR1 = Claim(
     id="cor1",
     summary="Feature equivalence on an interaction family H extends to every subset",
+    symmetric=True,
     kind=Interaction,
     given=(p.in_class, p.observed_nonempty, p.common_support, p.feature_equivalent),
     premises=(downward_closed, contains_empty, all_observed, p.blackwell, interaction_form),
@@ -82,6 +83,7 @@ COR1 = Claim(
 COR1_NO_CLOSURE = COR1.edited(
     "cor1-no-closure",
     summary="Corollary 1 for any H that contains ∅, downward closed or not",
+    symmetric=True,
     drop=["downward-closed"],
     regions=(
         *COR1.regions,

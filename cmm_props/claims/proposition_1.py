@@ -38,6 +38,7 @@ def _chained(judgement: Judgement) -> bool:
 PROP1 = Claim(
     id="prop1",
     summary="For a group 𝔊, ~𝔊 is reflexive, symmetric and transitive",
+    symmetric=True,
     kind=Triple,
     given=(p.in_class, p.observed_nonempty, p.group_of_automorphisms),
     premises=(p.group,),

@@ -72,6 +72,7 @@ def _parametric(judgement: Judgement) -> bool:
 THM1 = Claim(
     id="thm1",
     summary="Feature equivalence on A_o gives a valid τ with K′ = K T_τ and Q̄ = T_τ Q̄′ on A_o",
+    symmetric=True,
     kind=Pair,
     given=(p.in_class, p.feature_equivalent, p.group, p.group_of_automorphisms),
     premises=(p.observed_nonempty, p.blackwell, p.common_support),
@@ -94,6 +95,7 @@ def _has_zero(judgement: Judgement) -> bool:
 THM1_COVERING = THM1.edited(
     "thm1-covering",
     summary="Theorem 1 under Assumption 1, which is weaker than common support",
+    symmetric=True,
     premises=(p.observed_nonempty, p.blackwell, p.dominated, p.covering),
     regions=(*THM1.regions, Region("partial-support", _has_zero, least_attributes=2)),
     families=("finite",),

@@ -90,6 +90,7 @@ def _only_anchor_off(judgement: Judgement) -> bool:
 THM2 = Claim(
     id="thm2",
     summary="Transport of laws ⇔ the density identity ⇔ the anchor identity and equal potentials",
+    symmetric=True,
     kind=Transport,
     given=(p.in_class, p.automorphism, p.observed_nonempty),
     premises=(p.common_support, anchor_in_set),

@@ -12,6 +12,7 @@ from cmm_props.claims.theorem_2 import THM2, laws
 THM2_NO_ANCHOR = THM2.edited(
     "thm2-no-anchor",
     summary="Preserved potentials alone give the transport of laws",
+    symmetric=True,
     add=[p.potentials_preserved],
     conclusion=lambda case: named("(i)", laws(case)),
     regions=(),

@@ -35,6 +35,7 @@ def equivalent(case: Transport) -> Statement:
 THM2_NO_JACOBIAN = THM2.edited(
     "thm2-no-jacobian",
     summary="Transport of laws ⇔ the density identity with r left out",
+    symmetric=True,
     conclusion=equivalent,
     regions=(),
     families=("finite", "gaussian", "warped"),

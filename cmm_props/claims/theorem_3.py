@@ -30,6 +30,7 @@ def equivalent(case: Extrapolation) -> Statement:
 THM3 = Claim(
     id="thm3",
     summary="Feature equivalence on A_ex ⇔ the transported potentials agree on A_ex",
+    symmetric=True,
     kind=Extrapolation,
     given=(
         p.in_class,

@@ -86,6 +86,7 @@ def _new_targets(judgement: Judgement, *, convex: bool) -> bool:
 THM4 = Claim(
     id="thm4",
     summary="Potentials affine in φ extend from A_o to the affine hull of φ(A_o)",
+    symmetric=True,
     kind=AffineExtrapolation,
     given=THM3.given,
     premises=(*THM3.premises, shared_phi, hull, affine_potentials),

@@ -20,6 +20,7 @@ def linear_span(case: AffineExtrapolation) -> Statement:
 THM4_LINEAR_SPAN = THM4.edited(
     "thm4-linear-span",
     summary="Potentials affine in φ extend from A_o to the linear span of φ(A_o)",
+    symmetric=True,
     drop=["hull"],
     add=[linear_span],
     regions=(),

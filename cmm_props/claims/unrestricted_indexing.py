@@ -13,6 +13,7 @@ from cmm_props.model.cases import Pair
 UNRESTRICTED_INDEXING = Claim(
     id="unrestricted-indexing",
     summary="With any indexing map allowed, agreement on A_o extends to A_ex",
+    symmetric=True,
     kind=Pair,
     given=(p.in_class, p.unrestricted, p.observed_nonempty, p.feature_equivalent),
     premises=(p.common_support, p.blackwell, p.observed_subset),
