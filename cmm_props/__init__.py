@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from cmm_props.recovery import Alignment as Alignment
     from cmm_props.recovery import align as align
     from cmm_props.recovery import assert_recovered as assert_recovered
+    from cmm_props.rigidity.linear_crl import recover_linear_crl as recover_linear_crl
     from cmm_props.search.auditing import audit as audit
     from cmm_props.search.checking import check as check
     from cmm_props.search.metrics import check_metric as check_metric
@@ -39,6 +40,7 @@ _HOMES = {
     "design_witness": "certificates.separation",
     "extrapolate": "designs.extrapolation",
     "premise": "claims.claim",
+    "recover_linear_crl": "rigidity.linear_crl",
     "refute": "search.refuting",
     "register_family": "families.registry",
     "verify": "certificates.verifying",

@@ -11,7 +11,8 @@ from cmm_props.model.layers import Affine
 from cmm_props.model.transitions import Diffeomorphism
 
 from .. import embeddings, tables
-from ..causal import core_cases, linear_mechanisms
+from ..causal import linear_mechanisms
+from ..causal.builders import builders
 
 
 def setting(choices: Choices, request: Request, dim: int) -> CausalSetting:
@@ -36,4 +37,4 @@ def setting(choices: Choices, request: Request, dim: int) -> CausalSetting:
     )
 
 
-register_family(FAMILY, core_cases.builders(setting))
+register_family(FAMILY, builders(setting))

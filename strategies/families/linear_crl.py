@@ -15,7 +15,8 @@ from cmm_props.model.layers import Affine
 from cmm_props.model.transitions import Diffeomorphism
 
 from .. import tables
-from ..causal import core_cases, linear_mechanisms
+from ..causal import linear_mechanisms
+from ..causal.builders import builders
 
 
 def setting(choices: Choices, request: Request, dim: int) -> CausalSetting:
@@ -58,4 +59,4 @@ def setting(choices: Choices, request: Request, dim: int) -> CausalSetting:
     )
 
 
-register_family(FAMILY, core_cases.builders(setting, without=tuple(FAMILY.gaps)))
+register_family(FAMILY, builders(setting, without=tuple(FAMILY.gaps), rivals=False))

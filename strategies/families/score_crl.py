@@ -5,8 +5,9 @@ from functools import partial
 from cmm_props.families.registry import register_family
 from cmm_props.families.score_crl import FAMILY
 
-from ..causal import core_cases, nonlinear_mechanisms
+from ..causal import nonlinear_mechanisms
+from ..causal.builders import builders
 
 setting = partial(nonlinear_mechanisms.setting, additive=True)
 
-register_family(FAMILY, core_cases.builders(setting))
+register_family(FAMILY, builders(setting))

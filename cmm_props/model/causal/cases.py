@@ -14,11 +14,11 @@ class CausalPair(Pair, kw_only=True):
 
     def validate(self) -> None:
         super().validate()
-        for owner in (self.model_class, *self.models):
-            if not isinstance(owner.modulation, CausalModulation):
-                raise InputError(f"{owner.modulation!r:.200} has no mechanisms to intervene on")
-            if owner.modulation != self.model_class.modulation:
-                raise InputError("both models must have the modulation of their class")
+        modulation = self.model_class.modulation
+        if not isinstance(modulation, CausalModulation):
+            raise InputError(f"{modulation!r:.200} has no mechanisms to intervene on")
+        if any(model.modulation != modulation for model in self.models):
+            raise InputError("both models must have the modulation of their class")
 
     @cached_property
     def ours(self) -> Interventions:

@@ -1,0 +1,100 @@
+"""What the claims about causal models share: premises, the ambiguity groups, and regions."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from cmm_props.arithmetic.statements import Statement, all_of, any_of, deferred, fact, named
+from cmm_props.claims.claim import Region, premise
+from cmm_props.claims.judging import Judgement
+from cmm_props.model.causal.cases import CausalPair, Environments
+from cmm_props.model.causal.grids import GridModulation
+from cmm_props.model.causal.interventions import OneDag
+from cmm_props.model.groups import NamedGroup
+from cmm_props.model.transitions import Diffeomorphism, Permutation
+
+RIVAL = "the refit leaves room for a model under the rival map"
+
+
+@premise("one-dag")
+def one_dag(case: CausalPair) -> Statement:
+    """Each model has one DAG for all its environments. The two may differ."""
+    return all_of(OneDag().contains(model.modulation, model.indexing) for model in case.models)
+
+
+@premise("single-node")
+def single_node(case: CausalPair) -> Statement:
+    """In both models, an intervention changes at most one mechanism."""
+    return fact(case.ours.are_single_node() and case.theirs.are_single_node())
+
+
+@premise("all-nodes")
+def all_nodes(case: CausalPair) -> Statement:
+    """In both models, each node has a perfect intervention that changes its mechanism."""
+    return fact(case.ours.reach_all_nodes() and case.theirs.reach_all_nodes())
+
+
+@premise("pair-per-node")
+def pair_per_node(case: CausalPair) -> Statement:
+    """In M, each node has a pair of perfect interventions that give it different laws."""
+    return fact(case.ours.pair_all_nodes())
+
+
+@premise("candidate-coupled")
+def candidate_coupled(case: CausalPair) -> Statement:
+    """Each pair of perfect interventions on one node of M is such a pair in M′ too."""
+    return fact(case.ours.pairs().keys() <= case.theirs.pairs().keys())
+
+
+def for_the_transition(case: CausalPair, body: Callable[[Any], Statement]) -> Statement:
+    """`body(τ)`, for the τ = g⁻¹∘g′ that is recovered from the two mixings."""
+    return any_of(map(body, case.model.mixing.transitions_to(case.other.mixing, case.space)))
+
+
+def same_graph(case: CausalPair, sources: Sequence[int] | None) -> Statement:
+    """Calling M's node i sources[i] gives the anchor graph of M′, and its targets."""
+    if sources is None:
+        return fact(None, "the relabelling cannot be read from this form of τ")
+    ours, theirs = case.ours, case.theirs
+    renamed = ours.anchor.graph.relabelled(sources)
+    targets = {a: tuple(sorted(sources[i] for i in nodes)) for a, nodes in ours.targets.items()}
+    return all_of(
+        fact(renamed == theirs.anchor.graph, f"the edges of M become {renamed.edges}"),
+        fact(targets == theirs.targets, "the targets are relabelled alike"),
+    )
+
+
+def identified(case: CausalPair, tau: Diffeomorphism | Permutation, group: str) -> Statement:
+    """τ is in the group, and relabels the graph."""
+    sources: Sequence[int] | None
+    if isinstance(tau, Permutation):
+        grid = case.model_class.modulation
+        assert isinstance(grid, GridModulation)
+        sources = grid.sources(tau)
+        inside = fact(sources is not None, "a node of M depends on several nodes of M′")
+    else:
+        axes = tau.axes()
+        sources = None if axes is None else [j for j, _ in axes]
+        inside = NamedGroup(group).contains(tau)
+    return all_of(
+        named(f"τ is a {group} map", inside),
+        named("the graphs agree up to relabelling", deferred(lambda: same_graph(case, sources))),
+    )
+
+
+def _has_edges(judgement: Judgement) -> bool:
+    assert isinstance(judgement.case, CausalPair)
+    return bool(judgement.case.ours.anchor.graph.edges)
+
+
+def _relabels(judgement: Judgement) -> bool:
+    case = judgement.case
+    assert isinstance(case, Environments)
+    return case.ours.targets != case.theirs.targets
+
+
+EDGES = Region("edges", _has_edges)
+RELABELLED = Region("relabelled", _relabels)
+RIVALS = (
+    Region("rival-fits", lambda judgement: judgement.side(RIVAL).truth is True, needs="score"),
+    Region("rival-refuted", lambda judgement: judgement.side(RIVAL).truth is False, needs="score"),
+)

@@ -1,0 +1,112 @@
+"""Proposition 6: coupled hard interventions identify each node and the graph (Varıcı et al.)."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from cmm_props.arithmetic import dual
+from cmm_props.arithmetic.base import Number, Point
+from cmm_props.arithmetic.statements import (
+    Statement,
+    all_of,
+    almost_everywhere,
+    equal,
+    fact,
+    iff,
+    named,
+)
+from cmm_props.claims import causal
+from cmm_props.claims import premises as p
+from cmm_props.claims.claim import Claim
+from cmm_props.model.causal.cases import Environments
+from cmm_props.model.groups import NamedGroup
+from cmm_props.model.models import Model
+from cmm_props.model.transitions import Diffeomorphism
+
+GROUP = "componentwise"
+
+
+def contrast(model: Model, pair: tuple[int, int], c: Point) -> Sequence[Number]:
+    """∇Δ(a, ã)(c). The normalisers have no gradient."""
+    first, second = map(model.law, pair)
+    return c.once(
+        model,
+        f"contrast {pair}",
+        lambda: dual.gradient(lambda x: first.log_kernel(x) - second.log_kernel(x), c),
+    )
+
+
+def one_sparse(vector: Sequence[Number]) -> Statement:
+    return all_of(equal(x * y, 0) for x, y in combinations(vector, 2))
+
+
+def transported(case: Environments, tau: Diffeomorphism, c: Point) -> Statement:
+    """∇Δ′(c) = ∂τ(c)ᵀ·∇Δ(τ(c)) for each coupled hard pair."""
+    columns = list(zip(*tau.jacobian(c), strict=True))
+    return all_of(
+        equal(
+            contrast(case.other, pair, c),
+            [c.ar.dot(column, contrast(case.model, pair, tau(c))) for column in columns],
+        )
+        for pair in case.ours.pairs()
+    )
+
+
+def sparse(case: Environments, tau: Diffeomorphism, c: Point) -> Statement:
+    """Each contrast is zero off its model's target."""
+    parts, theirs = [], case.theirs.pairs()
+    for pair, i in case.ours.pairs().items():
+        ours, other = contrast(case.model, pair, tau(c)), contrast(case.other, pair, c)
+        parts += [equal(x, 0) for node, x in enumerate(ours) if node != i]
+        if pair in theirs:
+            parts += [equal(x, 0) for node, x in enumerate(other) if node != theirs[pair]]
+        else:
+            parts.append(one_sparse(other))
+    return all_of(parts)
+
+
+def rival_is_refuted(case: Environments) -> Statement:
+    """The contrasts stay one-sparse under the rival only if it is componentwise.
+
+    Any candidate with M's pairs needs them to, whatever its mechanisms and its graph.
+    """
+    if (rival := case.rival) is None or not case.ours.pair_all_nodes():
+        return fact(True)
+
+    def stays_sparse(c: Point) -> Statement:
+        columns = list(zip(*rival.jacobian(c), strict=True))
+        moved = (contrast(case.model, pair, rival(c)) for pair in case.ours.pairs())
+        return all_of(one_sparse([c.ar.dot(column, each) for column in columns]) for each in moved)
+
+    fitted = named(causal.RIVAL, almost_everywhere(case.space, stays_sparse))
+    return iff(fitted, NamedGroup(GROUP).contains(rival))
+
+
+def identifiable(case: Environments) -> Statement:
+    def about(tau: Diffeomorphism) -> Statement:
+        return all_of(
+            named(
+                "the score contrasts are transported",
+                almost_everywhere(case.space, lambda c: transported(case, tau, c)),
+            ),
+            named(
+                "the score contrasts are one-sparse",
+                almost_everywhere(case.space, lambda c: sparse(case, tau, c)),
+            ),
+            causal.identified(case, tau, GROUP),
+        )
+
+    return all_of(causal.for_the_transition(case, about), rival_is_refuted(case))
+
+
+PROP6 = Claim(
+    id="prop6",
+    summary="Score-based CRL: one-sparse score contrasts, a componentwise τ, and the same graph",
+    kind=Environments,
+    families=("score-crl",),
+    given=(p.in_class, p.blackwell, p.common_support, p.anchor_observed, p.feature_equivalent),
+    premises=(causal.pair_per_node, causal.candidate_coupled),
+    conclusion=identifiable,
+    regions=(causal.EDGES, causal.RELABELLED, *causal.RIVALS),
+    route="refit: under a drawn shear, linear map, quadratic bend or twist, some score contrast is "
+    "no longer one-sparse, which rules out every candidate, unless the map is componentwise",
+)

@@ -1,0 +1,97 @@
+"""Proposition 7: paired perfect interventions identify nodes and graph (von Kügelgen et al.)."""
+
+from typing import Any
+
+from cmm_props.arithmetic.base import Number
+from cmm_props.arithmetic.statements import (
+    Statement,
+    all_of,
+    almost_everywhere,
+    deferred,
+    equal,
+    fact,
+    implies,
+    named,
+)
+from cmm_props.claims import causal
+from cmm_props.claims import premises as p
+from cmm_props.claims.claim import Claim, premise
+from cmm_props.claims.proposition_6 import GROUP, rival_is_refuted
+from cmm_props.model.causal.cases import Environments
+from cmm_props.model.causal.grids import GridModulation, ratio
+from cmm_props.rigidity import paired_ratios
+
+
+@premise("nondegenerate-ratio")
+def nondegenerate_ratio(case: Environments) -> Statement:
+    """On a grid each pair's ratio is injective. On ℝ its derivative is almost nowhere zero."""
+    if not isinstance(case.model_class.modulation, GridModulation):
+        return fact(True, "sufficient: the two densities of a pair are analytic, and differ")
+    environments = case.ours.environments
+    ratios = (
+        ratio(*(environments[e].members[i] for e in pair)) for pair, i in case.ours.pairs().items()
+    )
+    return fact(all(len(set(values)) == len(values) for values in ratios))
+
+
+def log_rho(model: Any, pair: tuple[int, int], node: int, c: Any) -> Number:
+    """log ρ(c_node), from the two mechanisms of that node alone."""
+    local = model.modulation.local_log_density
+    first, second = (local(model.indexing[e].members[node], c) for e in pair)
+    return first - second
+
+
+def ratio_equations(case: Environments, tau: Any, z: Any) -> Statement:
+    """R′(z) = ρ′_j(z_j) = ρ_i(τ_i(z)), for each pair with the targets i in M and j in M′."""
+    parts, theirs = [], case.theirs.pairs()
+    for pair, i in case.ours.pairs().items():
+        candidate = log_rho(case.other, pair, theirs[pair], z)
+        parts.append(equal(case.other.potential(z, *pair), candidate))
+        parts.append(equal(candidate, log_rho(case.model, pair, i, tau(z))))
+    return all_of(parts)
+
+
+def no_other_permutation(case: Environments) -> Statement:
+    """On a small grid, only componentwise permutations keep each ratio on one node."""
+    grid = case.model_class.modulation
+    if not isinstance(grid, GridModulation) or len(grid.cells) > paired_ratios.MAX_CELLS:
+        return fact(True)
+    # A permutation that passes is not yet a counterexample, so this speaks only of the full claim.
+    ratios = nondegenerate_ratio(case)
+    left = paired_ratios.outside_group(grid, case.ours) if case.ours.pair_all_nodes() else ()
+    return implies(ratios, fact(len(left) == 0, f"{len(left)} other permutations do"))
+
+
+def identifiable(case: Environments) -> Statement:
+    def about(tau: Any) -> Statement:
+        equations = almost_everywhere(case.space, lambda z: ratio_equations(case, tau, z))
+        return all_of(named("the ratio equations", equations), causal.identified(case, tau, GROUP))
+
+    return all_of(
+        causal.for_the_transition(case, about),
+        rival_is_refuted(case),
+        deferred(lambda: no_other_permutation(case)),
+    )
+
+
+PROP7 = Claim(
+    id="prop7",
+    summary="Nonparametric CRL: one-dimensional ratio equations, a componentwise τ, and the same "
+    "graph",
+    kind=Environments,
+    families=("finite", "nonparametric-crl"),
+    given=(
+        p.in_class,
+        p.blackwell,
+        p.common_support,
+        p.anchor_observed,
+        p.feature_equivalent,
+        causal.candidate_coupled,
+    ),
+    premises=(causal.pair_per_node, nondegenerate_ratio),
+    conclusion=identifiable,
+    regions=(causal.EDGES, causal.RELABELLED, *causal.RIVALS),
+    route=f"enumerate: every permutation of a grid of up to {paired_ratios.MAX_CELLS} cells; "
+    "refit on ℝᵏ: under a drawn shear, linear map, quadratic bend or twist, some ratio depends on "
+    "two nodes, unless the map is componentwise",
+)

@@ -1,0 +1,1 @@
+"""Routes that test "identifiable up to 𝔊" by looking outside 𝔊."""
