@@ -17,7 +17,7 @@ from cmm_props.search.refuting import FINITE, NOT_FOUND, Budget, Refutation, ref
 NEEDED, DEFINITIONAL, CLAIM_FALSE = "needed", "definitional", "claim-false"
 
 _KEPT = ("family", "size", "scope", "minimality", "grade", "witness", "text")
-_FINITE = replace(FINITE, examples=600)
+_FINITE = replace(FINITE, examples=750)
 _OTHER = Budget(60, Effort(redraws=6, candidates=150))
 _FEWEST = 20
 """Cases for each family, where a claim's families share its cases."""

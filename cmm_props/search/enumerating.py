@@ -5,8 +5,8 @@ on a partial case holds for all its completions. One false premise, or a true co
 all out.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import combinations, combinations_with_replacement, product
 from math import factorial
 from typing import Any, TypeAlias
@@ -76,7 +76,8 @@ def _roles(kind: type[Case], size: int) -> Iterator[Part]:
                     "interactions": InteractionFamily.of_attributes(size, members),
                 }
         return
-    roles = list(product((True, False), repeat=2))
+    # Whether it is observed, and whether it is extended. Triples are compared on A_o alone.
+    roles = list(product((True, False), (True,) if kind is Triple else (True, False)))
     for first, rest in product(roles, combinations_with_replacement(roles, size - 1)):
         seen, extended = (
             tuple(a for a, role in enumerate((first, *rest)) if role[i]) for i in (0, 1)
@@ -86,16 +87,20 @@ def _roles(kind: type[Case], size: int) -> Iterator[Part]:
 
 
 def _laws(space: Atoms, count: int, models: int, denominators: int) -> Iterator[Part]:
-    """B has a row for each distinct law. 𝒬 is the models' own kernels, or else every kernel."""
+    """B has a row for each distinct law."""
     for laws in product(distributions(space.dim, denominators), repeat=count * models):
         rows = tuple(dict.fromkeys(laws))
         unit = linear.identity(len(rows))
         flat = [unit[rows.index(law)] for law in laws]
         kernels = [tuple(flat[i * count : (i + 1) * count]) for i in range(models)]
         modulation = StochasticModulation.unchecked(atoms=space, rows=rows)
-        listed = ListedIndexings.unchecked(members=tuple(dict.fromkeys(kernels)))
-        for indexings in (listed, AnyIndexing()):
-            yield {"modulation": modulation, "Q": kernels, "indexings": indexings}
+        yield {"modulation": modulation, "Q": kernels}
+
+
+def _indexing_classes(parts: Part) -> list[Part]:
+    """𝒬 is every kernel, or else the models' own."""
+    listed = ListedIndexings.unchecked(members=tuple(dict.fromkeys(parts["Q"])))
+    return [{"indexings": AnyIndexing()}, {"indexings": listed}]
 
 
 def _mixings(concepts: int, features: int, models: int, denominators: int) -> Iterator[Part]:
@@ -158,9 +163,10 @@ class Enumerator:
 
     def __init__(self, claim: Claim, budget: int, denominators: int = DENOMINATORS) -> None:
         self.claim, self.budget, self.denominators = claim, budget, denominators
-        self._bonus = budget // 5
+        self._bonus = budget // 8
         self._checks: list[Check] = [*claim.kept, lambda case: negation(claim.conclusion(case))]
         self._order = list(range(len(self._checks)))
+        self._every = frozenset(self._order)
         self._settled: dict[tuple[int, int, int], Case | None] = {}
 
     def ration(self) -> None:
@@ -183,59 +189,76 @@ class Enumerator:
             self._settled[size] = found
         return self._settled[size]
 
+    def require_affordable(self, concepts: int, attributes: int, features: int) -> None:
+        """Raise `Unsettled` now if merely listing one part would pass the budget."""
+        if (concepts, attributes, features) in self._settled:
+            return
+        models, count = models_in(self.claim.kind), self._count(attributes)
+        self._afford(4 ** max(concepts, features))  # the rows are too many to count
+        self._afford(2 ** factorial(concepts))
+        self._afford(count * 4**count if self.claim.kind is Interaction else 1)
+        self._afford(len(distributions(concepts, self.denominators)) ** (count * models))
+        self._afford(len(distributions(features, self.denominators)) ** (concepts * models) // 2)
+
+    def _count(self, attributes: int) -> int:
+        return 1 << attributes if self.claim.kind is Interaction else attributes
+
     def candidates(self, concepts: int, attributes: int, features: int) -> Iterator[Case]:
         """The cases of this size that no partial verdict rules out."""
-        kind, models = self.claim.kind, models_in(self.claim.kind)
-        count = 1 << attributes if kind is Interaction else attributes
-        self._afford(2 ** min(factorial(concepts), 64))
-        self._afford(count * 4**count if kind is Interaction else 1)
+        self.require_affordable(concepts, attributes, features)
         weights = distributions(concepts, self.denominators)
-        self._afford(2 * len(weights) ** (count * models))
-        self._afford(len(distributions(features, self.denominators)) ** (concepts * models) // 2)
         # Concepts can be relabelled, so ν is sorted.
         spaces = [Atoms(nu) for nu in weights if list(nu) == sorted(nu, reverse=True)]
         spaces.sort(key=lambda space: -len(space.carrier))
         for index, space in enumerate(spaces):
             alike = sum(other.carrier == space.carrier for other in spaces[index:])
-            tables = (
-                partial(_laws, space, count, models, self.denominators),
-                partial(_mixings, concepts, features, models, self.denominators),
-            )
-            for parts in self._on_space(space, attributes, tables, alike):
-                yield from_json(to_json(_assembled(kind, parts)))
+            for parts in self._on_space(space, attributes, features, alike):
+                yield from_json(to_json(_assembled(self.claim.kind, parts)))
 
-    def _on_space(
-        self,
-        space: Atoms,
-        attributes: int,
-        tables: Sequence[Callable[[], Iterator[Part]]],
-        alike: int,
-    ) -> Iterator[Part]:
+    def _on_space(self, space: Atoms, attributes: int, features: int, alike: int) -> Iterator[Part]:
         """`alike` spaces, this among them, will cost about as much. That tells when to give up."""
-        kind, every = self.claim.kind, frozenset(range(len(self._checks)))
+        kind, models, every = self.claim.kind, models_in(self.claim.kind), self._every
+        count = self._count(attributes)
         base = {"modulation": StochasticModulation.unchecked(atoms=space)}
-
-        @cache
-        def alone(index: int) -> Options:
-            """What ν alone leaves of the laws, or of the mixings."""
-            return self._kept(base, every, [(part, every) for part in tables[index]()])
-
-        taus = (
-            [{"tau": tau} for tau in automorphisms(space)] if issubclass(kind, Transport) else [{}]
-        )
-        heads = [(roles | tau, every) for roles in _roles(kind, attributes) for tau in taus]
-        heads = self._kept(base, every, heads)
-        self._afford(alike * len(heads) * len(alone(0)) if heads else 0)
+        taus = [{"tau": t} for t in automorphisms(space)] if issubclass(kind, Transport) else [{}]
+        roles = (role | tau for role in _roles(kind, attributes) for tau in taus)
+        heads = self._kept(base, every, self._fresh(roles))
+        if not heads:
+            return
+        # The laws and the mixings are each sifted alone, and only then paired.
+        all_laws = [
+            (law, left)
+            for law, left in self._kept(
+                base, every, self._fresh(_laws(space, count, models, self.denominators))
+            )
+            if any(self._open(law | form, left) is not None for form in _indexing_classes(law))
+        ]
+        self._afford(alike * len(heads) * len(all_laws))
+        all_mixings = None
+        last = self._fresh(_last_parts(kind, space, count))
         for head, left in heads:
-            head = base | head
-            laws = self._kept(head, left, alone(0))
-            mixings = self._kept(head, left, alone(1)) if laws else []
-            last = [(part, every) for part in _last_parts(kind, space, head["attributes"].count)]
+            if not (laws := self._kept(base | head, left, all_laws)):
+                continue
+            if all_mixings is None:
+                kernels = _mixings(space.dim, features, models, self.denominators)
+                all_mixings = self._kept(base, every, self._fresh(kernels))
+            mixings = self._kept(base | head, left, all_mixings)
             self._afford(alike * len(laws) * len(mixings))
-            for law, after_law in laws:
-                for mixing, after_both in self._kept(head | law, after_law, mixings):
-                    parts = head | law | mixing
-                    yield from (parts | rest for rest, _ in self._kept(parts, after_both, last))
+            for law, after in laws:
+                forms = self._fresh(_indexing_classes(law))
+                yield from self._completions(head | law, after, [mixings, last, forms])
+
+    def _completions(
+        self, parts: Part, left: frozenset[int], rest: list[Options]
+    ) -> Iterator[Part]:
+        if not rest:
+            yield parts
+            return
+        for part, after in self._kept(parts, left, rest[0]):
+            yield from self._completions(parts | part, after, rest[1:])
+
+    def _fresh(self, parts: Iterable[Part]) -> Options:
+        return [(part, self._every) for part in parts]
 
     def _afford(self, cases: int) -> None:
         if cases > self.budget:

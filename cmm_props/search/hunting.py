@@ -46,9 +46,9 @@ class Hunt:
         return met / max(met + self.rejected.total(), 1)
 
     def run(self) -> None:
-        """Half of the cases are drawn freely, and the rest are aimed at the claim's regions."""
+        """Two thirds of the cases are drawn freely, and the rest aimed at the claim's regions."""
         examples, aims = self.options.examples, [region.name for region in self._regions]
-        each = examples // (2 * len(aims)) if aims else 0
+        each = examples // (3 * len(aims)) if aims else 0
         for aim, quota in [(None, examples - each * len(aims)), *((aim, each) for aim in aims)]:
             if quota and self.found is None:
                 self._goal += quota

@@ -39,7 +39,7 @@ class Budget:
     """Partial cases that may be judged."""
 
 
-FINITE = Budget(1000, Effort(redraws=100, candidates=6000), 50_000)
+FINITE = Budget(1000, Effort(redraws=50, candidates=6000), 50_000)
 CONTINUOUS = Budget(200, Effort(redraws=30, candidates=2000))
 
 
@@ -139,6 +139,8 @@ class _Search:
             return None
         for scope in scopes.below(case):
             try:
+                if self.cleared is not None and self.cleared[0] is case:
+                    scope.require_affordable(self.enumerator)
                 if (smaller := scope.first(self.enumerator)) is not None:
                     return smaller
             except Unsettled:

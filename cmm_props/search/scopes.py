@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cmm_props.model.cases import AffineExtrapolation, Case, Interaction
+from cmm_props.model.cases import AffineExtrapolation, Case, Interaction, Triple
 from cmm_props.search.enumerating import COORDINATES, Enumerator, Unsettled
 
 ATTEMPTED = ((1, 1), (1, 2), (2, 1), (2, 2), (3, 1))
@@ -27,10 +27,15 @@ class Scope:
     def first(self, enumerator: Enumerator) -> Case | None:
         """The first counterexample of the least size, or None. May be `Unsettled`."""
         for size in self.sizes:
-            for features in range(1, self.features + 1):
+            # The costliest first, so that little is spent on a scope that cannot be finished.
+            for features in range(self.features, 0, -1):
                 if (case := enumerator.first(*size, features)) is not None:
                     return case
         return None
+
+    def require_affordable(self, enumerator: Enumerator) -> None:
+        for size in self.sizes:
+            enumerator.require_affordable(*size, self.features)
 
     def text(self, enumerator: Enumerator) -> str:
         kind = enumerator.claim.kind
@@ -47,13 +52,15 @@ class Scope:
         ]
         if kind is AffineExtrapolation:
             parts.append(f"φ and φ′ with one coordinate, in {set(COORDINATES)}")
+        if kind is Triple:
+            parts.append("A_ex = A")
         return f"every case, up to relabelling, with {'; '.join(parts)}"
 
 
 def below(case: Case) -> list[Scope]:
     """Scopes of the cases with fewer concepts, or as many and fewer attributes. The widest is last.
 
-    The first goes as far as the case itself in attributes and features, so it is no narrower.
+    The first allows as many attributes and features as the case itself has.
     """
     concepts, attributes, features, *_ = case.size().values()
 

@@ -6,7 +6,7 @@ from cmm_props.arithmetic.rationals import Vector, normalised
 from cmm_props.families.finite import FAMILY
 from cmm_props.families.plans import Plan
 from cmm_props.families.registry import register_family
-from cmm_props.model.cases import Pair, Triple
+from cmm_props.model.cases import Extrapolation, Pair, Triple
 from cmm_props.model.choices import Builder, Choices, Request
 from cmm_props.model.classes import ModelClass
 from cmm_props.model.models import Model
@@ -16,6 +16,9 @@ from cmm_props.model.transitions import Permutation
 from .. import planning, roles
 from ..finite import laws, mixings, spaces
 from ..finite.factoring import factored
+
+_OTHER_MIXINGS = ("moved", "rearranged", "free", "free")
+"""K′ is K T_τ, or K with its rows in another order, or drawn afresh."""
 
 
 def concept_kernels(
@@ -43,9 +46,9 @@ def concept_kernels(
         ]
 
     ours, theirs, *rest = map(free, ("model", "other", *range(extras)))
-    for a in range(plan.attributes.count) if request.aim is None else ():
+    for a in range(plan.attributes.count) if request.aim in (None, "both-false") else ():
         # Independent draws seldom meet the boundary where two laws have the same masses.
-        if (part := choices.part("attribute", a, "rearranged")).one_in(4):
+        if (part := choices.part("attribute", a, "rearranged")).one_in(3):
             theirs[a] = tuple(ours[a][c] for c in spaces.permutation(part, space).images)
     pairs: list[Vector] = []
     for a in plan.fitted:
@@ -76,8 +79,14 @@ def realise(choices: Choices, request: Request, plan: Plan) -> Pair:
     part = choices.part("mixings")
     rows = mixings.channel(part.part("channel"), request, space)
     mixing = mixings.kernel(part.part("model"), request, space, rows)
-    if "mixing-related" in enforce or aimed or part.pick((True, False)):
+    # Where τ is part of the case, a claim that does not relate K′ to it has left K′ free.
+    hinted = aimed and not issubclass(plan.kind, Extrapolation)
+    how = "moved" if "mixing-related" in enforce or hinted else part.pick(_OTHER_MIXINGS)
+    if how == "moved":
         other = mixings.moved(part.part("other"), space, mixing, tau)
+    elif how == "rearranged":
+        sigma = spaces.permutation(part.part("sigma"), space, moved=True)
+        other = mixings.moved(part.part("other"), space, mixing, tau @ sigma)
     else:
         other = mixings.kernel(part.part("other"), request, space, rows)
     extremes = laws.rays(request, space, mixing, other, tau)
