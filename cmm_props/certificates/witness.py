@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 from cmm_props.certificates import documents, limits
+from cmm_props.certificates.notation import printable
 from cmm_props.discovery import modules
 from cmm_props.errors import InputError
 from cmm_props.files import write_atomically
@@ -77,7 +78,7 @@ class Witness:
             if (dim := witness.case.space.dim) > limits.MAX_DIMENSION:
                 raise limits.past(f"the dimension is {dim}", limits.MAX_DIMENSION)
         except InputError as error:
-            raise InputError(f"cannot read {os.fspath(path)}: {error}") from None
+            raise InputError(printable(f"cannot read {os.fspath(path)}: {error}")) from None
         return witness
 
 
