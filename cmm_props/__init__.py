@@ -15,8 +15,14 @@ if TYPE_CHECKING:
     from cmm_props.claims.claim import premise as premise
     from cmm_props.designs.extrapolation import extrapolate as extrapolate
     from cmm_props.errors import InputError as InputError
+    from cmm_props.families.plans import Setting as Setting
     from cmm_props.families.registry import Family as Family
     from cmm_props.families.registry import register_family as register_family
+    from cmm_props.model.laws import Law as Law
+    from cmm_props.model.layers import Affine as Affine
+    from cmm_props.model.modulations import Modulation as Modulation
+    from cmm_props.model.spaces import Euclidean as Euclidean
+    from cmm_props.model.transitions import Diffeomorphism as Diffeomorphism
     from cmm_props.recovery import Alignment as Alignment
     from cmm_props.recovery import align as align
     from cmm_props.recovery import assert_recovered as assert_recovered
@@ -27,10 +33,16 @@ if TYPE_CHECKING:
     from cmm_props.search.refuting import refute as refute
 
 _HOMES = {
+    "Affine": "model.layers",
     "Alignment": "recovery",
     "Claim": "claims.claim",
+    "Diffeomorphism": "model.transitions",
+    "Euclidean": "model.spaces",
     "Family": "families.registry",
     "InputError": "errors",
+    "Law": "model.laws",
+    "Modulation": "model.modulations",
+    "Setting": "families.plans",
     "Witness": "certificates.witness",
     "align": "recovery",
     "assert_recovered": "recovery",

@@ -5,6 +5,7 @@ loaded by path: see `cmm_props/strategies.py`.
 """
 
 from .attributes import attribute_sets, interaction_families, representations
+from .continuous import builders as family_builders
 from .designs import design_builder as design_builder
 from .drawing import load_families as load_families
 from .drawing import packed as packed
@@ -18,6 +19,7 @@ __all__ = [
     "cases",
     "dags",
     "equivalent_pairs",
+    "family_builders",
     "independent_sources",
     "interaction_families",
     "linear_gaussians",

@@ -1,6 +1,6 @@
 """The builders of every kind of pair for a family on ℝᵏ, from the setting that it draws."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TypeAlias
 
@@ -156,11 +156,18 @@ def realise(choices: Choices, request: Request, setting: Setting, plan: Plan) ->
     )
 
 
-def builders(setting: SettingBuilder, *, without: Sequence[str] = ()) -> dict[str, Builder]:
-    """A builder for each kind of pair but those named."""
+def builders(setting: SettingBuilder, *, without: Iterable[str] = ()) -> dict[str, Builder]:
+    """A builder for each kind of pair but those named, for `register_family`.
+
+    `setting(choices, request)` draws the `Setting` of one case.
+    """
+    left_out = set(without)
 
     def build(kind: str, choices: Choices, request: Request) -> Pair:
         plan = planning.PLANNERS[kind](choices.part("plan"), request)
-        return realise(choices, request, setting(choices.part("setting"), request), plan)
+        drawn: object = setting(choices.part("setting"), request)
+        if not isinstance(drawn, Setting):
+            raise InputError(f"a family's strategy must return a Setting, not {drawn!r:.60}")
+        return realise(choices, request, drawn, plan)
 
-    return {kind: partial(build, kind) for kind in planning.PLANNERS if kind not in without}
+    return {kind: partial(build, kind) for kind in planning.PLANNERS if kind not in left_out}

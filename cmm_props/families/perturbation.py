@@ -8,7 +8,7 @@ from flint import ctx, fmpq
 
 from cmm_props.arithmetic import dual, linear
 from cmm_props.arithmetic.base import Number, Point, Undecidable
-from cmm_props.arithmetic.exact import ORIGIN, ExactArithmetic
+from cmm_props.arithmetic.exact import ExactArithmetic
 from cmm_props.arithmetic.rationals import Matrix, Vector
 from cmm_props.arithmetic.rigorous import BALL_BITS, BallEvaluator
 from cmm_props.arithmetic.statements import Statement, constant, fact
@@ -71,7 +71,7 @@ class MeanShiftModulation(Modulation):
             return None
         ar = ExactArithmetic()
         tilt = log_tilt(c := ar.generic_point(self.dim))
-        mean = tuple(tilt.top.derivative(i)[ORIGIN] for i in range(self.dim))
+        mean = tuple(tilt.top.derivative(i)[ar.origin] for i in range(self.dim))
         if not (tilt - ar.dot(mean, c.coordinates)).is_constant():
             raise Undecidable("the transported law is neither shown to be N(λ′, I) nor not to be")
         return mean

@@ -69,7 +69,7 @@ def _moves(basis: Matrix, blocks: list[list[Matrix]]) -> list[Affine]:
 def _pair(kind: type[Pair], choices: Choices, request: Request) -> Pair:
     dim, part = continuous.dimension(choices, request), choices.part("group")
     order = request.attributes or part.pick((2, 3, 4, 4, 6, 6, 8))
-    flips = part.pick((1, 2)) if order % 2 == 0 else 1
+    flips = part.pick((1, 2, 2)) if order % 2 == 0 else 1
     group, known = _group(order // flips, flips), _blocks(order // flips, flips)
     attributes = roles.attribute_set(
         choices.part("roles"), replace(request, attributes=order), targets=int(bool(request.aim))
@@ -85,7 +85,9 @@ def _pair(kind: type[Pair], choices: Choices, request: Request) -> Pair:
     theirs: list[list[Matrix]] = []
     while room := dim - sum(len(block[0]) for block in ours):
         part = choices.part("block", len(ours))
-        ours.append(part.pick([block for block in known if len(block[0]) <= room]))
+        planes = [block for block in known if len(block[0]) == 2 <= room]
+        lines = [block for block in known if len(block[0]) == 1]
+        ours.append(part.pick(part.pick((lines, planes, planes)) or lines))
         agreeing = [
             block
             for block in known

@@ -145,8 +145,9 @@ def _pair(choices: Choices, request: Request) -> PerturbationPair:
 
     turn = Diffeomorphism(dim, (Affine.linear(tables.orthogonal(choices.part("tau"), dim)),))
     trial = Diffeomorphism(dim, _departure(choices.part("trial"), request, dim)) @ turn
-    # M′ takes the transition on trial wherever the class lets it.
-    for tau in (trial, turn):
+    # M′ mostly takes σ where the class lets it. Not always: if the class wrongly let it, the
+    # features would differ, and the case would be rejected before σ came to trial.
+    for tau in (trial, turn)[choices.part("taken").one_in(3) :]:
         if (fitted := indexings.absorb(modulation, ours, tau, observed)) is not None:
             break
     assert fitted is not None

@@ -72,9 +72,26 @@ def _moved(rows: Matrix, tau: Permutation) -> Matrix:
     return tuple(rows[image] for image in tau.images)
 
 
+def _exchanged(choices: Choices, rows: Matrix) -> Matrix:
+    """Two topics trade a little of two words that both use, which keeps their average."""
+    s, t, *_ = (*choices.shuffled(range(len(rows))), 0)
+    shared = [v for v, x in enumerate(rows[s]) if x and rows[t][v]]
+    if s == t or len(shared) < 2:
+        return rows
+    u, v, *_ = choices.shuffled(shared)
+    step = min(rows[s][v], rows[t][u]) * choices.pick(LEAKS)
+    signs = {(s, u): 1, (s, v): -1, (t, u): -1, (t, v): 1}
+    return tuple(
+        tuple(x + step * signs.get((topic, word), 0) for word, x in enumerate(row))
+        for topic, row in enumerate(rows)
+    )
+
+
 def _rival(choices: Choices, rows: Matrix, condition: str, spare: int) -> Matrix:
-    """Φ again, other topics in its span, or topics that have nothing to do with it."""
-    topics, form = len(rows), choices.pick(("same", "blended", "fresh"))
+    """Φ again, other topics in its span, topics that cross it, or unrelated ones."""
+    topics, form = len(rows), choices.pick(("same", "blended", "fresh", "exchanged"))
+    if form == "exchanged":
+        return _exchanged(choices, rows)
     if form == "fresh":
         return _matrix(choices, condition, topics, spare)
     if form == "same":
