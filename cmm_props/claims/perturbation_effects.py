@@ -52,6 +52,7 @@ PERTURBATION_W_ORTHOGONAL = Claim(
     given=(p.in_class, p.observed_nonempty, p.feature_equivalent),
     premises=(injective_mixing, p.anchor_observed, sufficient_diversity),
     conclusion=orthogonal_everywhere,
+    families=("perturbation",),
     expected=REFUTED,
 )
 
@@ -67,5 +68,6 @@ PERTURBATION_W_ON_SPAN = Claim(
         Region("not-diverse", _not_diverse),
         Region("differs-off-span", _differs_off_span),
     ),
+    families=("perturbation",),
     route=proposition_8.ROUTE,
 )

@@ -150,5 +150,6 @@ PROP8 = Claim(
         Region("new-target", _new_target, least_attributes=3),
         Region("differs-outside", lambda j: differ_outside(j, j.case.extended), least_attributes=3),
     ),
+    families=("perturbation",),
     route=ROUTE,
 )

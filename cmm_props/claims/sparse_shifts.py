@@ -95,6 +95,7 @@ SPARSE_SHIFT_IDENTIFIABLE = Claim(
         Region("refit-fails", lambda j: j.side(REFITS).truth is False),
         Region("refit-succeeds", lambda j: j.side(REFITS).truth is True),
     ),
+    families=("sparse-shift",),
     route="refit: each case tries one σ, an affine map, a shear of degree up to 3 or, on the line, "
     "sinh, and tests whether the observed shifts stay one-sparse shifts",
 )

@@ -76,7 +76,7 @@ def test_some_transitions_twist_where_no_concept_looks():
     pair = find(
         cst.equivalent_pairs(family=FAMILY),
         lambda pair: pair.tau.as_affine() is None,
-        settings=settings(phases=[Phase.generate], derandomize=True),
+        settings=settings(max_examples=300, phases=[Phase.generate], derandomize=True),
     )
     c = np.random.default_rng(0).normal(size=(6, pair.space.dim))
     for a in pair.observed:

@@ -58,7 +58,7 @@ def test_some_representations_do_not_commute():
         matrices = [floats(law.move.matrix) for law in model.laws]
         return any(not np.allclose(g @ h, h @ g) for g in matrices for h in matrices)
 
-    quick = settings(phases=[Phase.generate], derandomize=True)
+    quick = settings(max_examples=300, phases=[Phase.generate], derandomize=True)
     assert len(find(cst.models(family="group-action"), twisted, settings=quick).laws) >= 6
 
 
