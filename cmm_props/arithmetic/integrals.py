@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from flint import acb, acb_poly, arb, fmpq, fmpq_poly
+from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq, fmpq_poly
 
 from cmm_props.arithmetic.base import Number, Undecidable
 from cmm_props.arithmetic.rationals import Vector, to_float
@@ -16,9 +16,10 @@ def bulk(coefficients: Vector, depth: float) -> tuple[float, float, float]:
     """(low, high, peak): outside [low, high], p is more than `depth` below its maximum `peak`."""
     try:
         with np.errstate(all="raise", under="ignore"):
-            p = np.polynomial.Polynomial([to_float(x) for x in coefficients])
-            peak = float(np.max(p(p.deriv().roots().real)))
-            roots = (p - (peak - depth)).roots()
+            p = np.array([to_float(x) for x in reversed(coefficients)])
+            peak = float(np.max(np.polyval(p, np.roots(np.polyder(p)).real)))
+            p[-1] -= peak - depth
+            roots = np.roots(p)
             ends = roots.real[np.abs(roots.imag) <= 1e-9 * np.abs(roots)]
             return float(ends.min()), float(ends.max()), peak
     except (ArithmeticError, ValueError) as error:
@@ -30,26 +31,26 @@ def by_trapezoid(context: Any, coefficients: Vector) -> Number:
     """The value at the precision of an mpmath context.
 
     The integrand is entire and falls fast, so halving the step at least doubles the correct digits.
+    The heights are midpoints of Arb's, which gives them several times as fast as mpmath.
     """
-    low, high, peak = map(context.mpf, bulk(coefficients, 0.7 * context.prec + 20))
-    falling = [context.mpf(int(x.p)) / int(x.q) for x in reversed(coefficients)]
-    falling[-1] -= peak
+    low, high, peak = bulk(coefficients, 0.7 * context.prec + 20)
+    with ctx.workprec(context.prec + 30):
+        width = arb(high) - arb(low)
+        unit = (arb_poly(list(map(arb, coefficients))) - arb(peak))(arb_poly([low, width]))
 
-    def height(x: Number) -> Number:
-        total = falling[0]
-        for coefficient in falling[1:]:
-            total = total * x + coefficient
-        return context.exp(total)
+        def heights(nodes: int, start: int, stride: int) -> arb:
+            p = unit(arb_poly([0, arb(1) / nodes]))
+            return sum([p(i).mid().exp() for i in range(start, nodes + 1, stride)], arb(0)).mid()
 
-    nodes, step = 32, (high - low) / 32
-    area = step * context.fsum(height(low + step * i) for i in range(nodes + 1))
-    while nodes < MAX_NODES:
-        added = context.fsum(height(low + step * (i + context.mpf(1) / 2)) for i in range(nodes))
-        nodes, step, rough = 2 * nodes, step / 2, area
-        area = rough / 2 + step * added
-        # The peak has height 1, so a grid that resolves it has a sum of that order.
-        if added > 0.5 and abs(area - rough) < context.ldexp(area, -(context.prec * 3 // 5)):
-            return context.log(area) + peak
+        nodes, total = 32, heights(32, 0, 1)
+        while nodes < MAX_NODES:
+            nodes *= 2
+            added = heights(nodes, 1, 2)
+            change, total = abs(added - total), added + total
+            # The peak has height 1, so a grid that resolves it has a sum of that order.
+            if added > 0.5 and change * (1 << (context.prec * 3 // 5)) < total:
+                value = (total * width / nodes).log() + arb(peak)
+                return context.mpf(tuple(map(int, value.mid().man_exp())))
     raise Undecidable("the integral did not converge")
 
 
