@@ -77,6 +77,9 @@ def select(
         wanted = named or [known[id] for id in (registry.CORE if bare else known)]
         gaps = {family.id: gap(claim, family, evaluator) for family in wanted}
         cells = [Cell(claim, family) for family in wanted if gaps[family.id] is None]
+        if claim.families is not None and not named:  # `refute` searches the first
+            order = list(claim.families)
+            cells.sort(key=lambda cell: order.index(cell.family.id))
         for id, reason in gaps.items():
             if chosen and reason and (named or (not cells and id in (claim.families or known))):
                 raise InputError(f"{claim.id} does not apply to {id}: {reason}")
