@@ -17,6 +17,7 @@ from cmm_props.claims.judging import Judgement
 from cmm_props.claims.regions import differ_outside
 from cmm_props.model.cases import Pair
 from cmm_props.model.groups import Group
+from cmm_props.model.identity_mixing import IdentityMixing
 from cmm_props.model.relations import blackwell_equivalent, equivalent_up_to
 from cmm_props.model.transitions import Transition
 
@@ -61,7 +62,8 @@ def identifiable(case: Pair) -> Statement:
 
 def _listed(judgement: Judgement) -> bool:
     classes = judgement.case.model_class
-    return min(len(classes.mixings.listed or ()), len(classes.indexings.listed or ())) >= 3
+    mixings = len(classes.mixings.listed or ()) >= 3 or isinstance(classes.mixings, IdentityMixing)
+    return mixings and len(classes.indexings.listed or ()) >= 3
 
 
 def _parametric(judgement: Judgement) -> bool:

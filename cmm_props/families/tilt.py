@@ -7,12 +7,15 @@ from typing import Any
 from flint import fmpq
 
 from cmm_props.arithmetic import linear, polynomials
-from cmm_props.arithmetic.rationals import ZERO, Vector
+from cmm_props.arithmetic.base import Number, Point
+from cmm_props.arithmetic.rationals import ZERO, Matrix, Vector
+from cmm_props.arithmetic.statements import Statement, almost_everywhere, equal
 from cmm_props.errors import InputError
 from cmm_props.families.registry import Family
 from cmm_props.model.marginals import ExpPolynomial
 from cmm_props.model.modulations import Modulation, Modulator
 from cmm_props.model.products import Product
+from cmm_props.model.refitting import is_refuted, pulled_exponent, pulled_kernel
 from cmm_props.model.spaces import Euclidean
 from cmm_props.model.transitions import Diffeomorphism, Transition
 
@@ -21,6 +24,16 @@ FAMILY = Family(
     "exponential tilts of a Gaussian or quartic base q (Example 1)",
     has=("density", "score", "exact"),
 )
+
+
+def contrasts(tilts: Sequence[Any], anchor: Any) -> Matrix:
+    """A row f(a) − f(a₀) for each of the tilts f(a)."""
+    return tuple(linear.subtract(tilt, anchor) for tilt in tilts)
+
+
+def contrast_span(tilts: Sequence[Any]) -> Matrix:
+    """V = span{f(a) − f(a₀)}, as its echelon basis. It is the same for every a₀ among the a."""
+    return linear.echelon(contrasts(tilts, tilts[0])) if tilts else ()
 
 
 class TiltModulation(Modulation):
@@ -48,14 +61,27 @@ class TiltModulation(Modulation):
         return Product.unchecked(factors=tuple(factors))
 
     def pull(self, modulator: Vector, tau: Transition) -> Modulator | None:
-        """An affine τ is absorbed exactly when log q∘τ − log q is affine."""
-        affine = tau.as_affine() if isinstance(tau, Diffeomorphism) else None
-        if affine is None:
-            return super().pull(modulator, tau)
+        """τ is absorbed exactly when the transported log-density is log q plus an affine map."""
+        assert isinstance(tau, Diffeomorphism)
         dim = len(self.base)
-        tilted, base = self.law(modulator).exponent, self.law((ZERO,) * dim).exponent
+        law, untilted = self.law(modulator), self.law((ZERO,) * dim)
+        tilted, base = law.exponent, untilted.exponent
         assert tilted is not None and base is not None
-        (moved,) = polynomials.compose([tilted], affine.components, dim)
+
+        def excess(c: Point) -> Number:
+            return pulled_kernel(law, tau, c) - untilted.log_kernel(c)
+
+        def straight(c: Point) -> Statement:
+            """An affine map has no second difference."""
+            origin, twice = (Point(c.ar, [x * n for x in c.coordinates]) for n in (0, 2))
+            return equal(excess(origin) + excess(twice), excess(c) * 2)
+
+        if (affine := tau.as_affine()) is not None:
+            (moved,) = polynomials.compose([tilted], affine.components, dim)
+        elif is_refuted(almost_everywhere(self.space, straight)):
+            return None
+        else:
+            moved = pulled_exponent(law, tau)
         rest = polynomials.to_flint(moved, dim) - polynomials.to_flint(base, dim)
         found = polynomials.as_affine([polynomials.from_flint(rest)], dim)
         return None if found is None else found[0][0]
@@ -65,3 +91,6 @@ class TiltModulation(Modulation):
 
     def blends_potentials(self) -> bool:
         return True
+
+    def statistics(self, modulator: Vector, c: Point, degree: int) -> Sequence[Number]:
+        return c.coordinates

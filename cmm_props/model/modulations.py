@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from flint import fmpq
 
 from cmm_props.arithmetic import cones, linear
-from cmm_props.arithmetic.base import Undecidable
+from cmm_props.arithmetic.base import Number, Point, Undecidable
 from cmm_props.arithmetic.rationals import Matrix, Vector
 from cmm_props.arithmetic.statements import Statement, all_of, equal, fact
 from cmm_props.errors import InputError, Unsupported
@@ -47,6 +47,13 @@ class Modulation(Value):
     def blends_potentials(self) -> bool:
         """Whether the log-density of a blend is that blend of log-densities, plus a constant."""
         return False
+
+    def statistics(self, modulator: Any, c: Point, degree: int) -> Sequence[Number]:
+        """With the constants, these span the changes of log-density that stay in the family.
+
+        A family with no finite list gives the polynomial ones, up to this degree.
+        """
+        raise Unsupported(f"{type(self).__name__} does not define statistics(modulator, c, degree)")
 
     def always_dominated(self) -> Statement:
         """Every modulator gives a law ≪ ν."""

@@ -1,34 +1,177 @@
 """Tilts of a standard Gaussian with rigid motions, and of quartics with signed permutations."""
 
-from cmm_props.arithmetic.rationals import ZERO
+from dataclasses import replace
+
+from cmm_props.arithmetic import linear
+from cmm_props.arithmetic.rationals import ONE, ZERO, Matrix, Vector
 from cmm_props.families.plans import Setting
 from cmm_props.families.registry import register_family
-from cmm_props.families.tilt import FAMILY, TiltModulation
+from cmm_props.families.tilt import FAMILY, TiltModulation, contrast_span
+from cmm_props.model.cases import AffineExtrapolation, Pair
+from cmm_props.model.challenges import Challenge
 from cmm_props.model.choices import Choices, Request
-from cmm_props.model.layers import Affine
+from cmm_props.model.classes import ModelClass
+from cmm_props.model.folded import Folded
+from cmm_props.model.indexing_classes import AnyIndexing, ListedIndexings
+from cmm_props.model.layers import Affine, Twist
+from cmm_props.model.linear_indexings import LinearIndexings
 from cmm_props.model.marginals import ExpPolynomial
+from cmm_props.model.mixing_classes import Embeddings, ListedMixings, MixingClass
+from cmm_props.model.mixings import Mixing
+from cmm_props.model.models import Model
 from cmm_props.model.transitions import Diffeomorphism
 
-from .. import continuous, tables
+from .. import challenges, continuous, embeddings, planning, rivals, tables
 
 NORMAL = ExpPolynomial(tables.table("0 0 -1/2"))
 QUARTIC = ExpPolynomial(tables.table("0 0 0 0 -1"))
 BIMODAL = ExpPolynomial(tables.table("0 0 1 0 -1/2"))
+BASES = (NORMAL, NORMAL, QUARTIC, BIMODAL)
+
+
+def _turn(choices: Choices, dim: int, base: ExpPolynomial) -> Matrix:
+    """A linear map that keeps q."""
+    if dim == 0:
+        return ()
+    return (tables.orthogonal if base is NORMAL else tables.monomial_matrix)(choices, dim)
+
+
+def _shift(choices: Choices, dim: int, base: ExpPolynomial) -> Vector:
+    """A shift that only tilts q."""
+    return choices.picks(tables.REALS, dim) if base is NORMAL else (ZERO,) * dim
 
 
 def setting(choices: Choices, request: Request) -> Setting:
     dim, part = continuous.dimension(choices, request), choices.part("tau")
-    base = choices.pick((NORMAL, NORMAL, QUARTIC, BIMODAL))
-    if base is NORMAL:
-        layer = Affine(tables.orthogonal(part, dim), part.picks(tables.REALS, dim))
-    else:
-        layer = Affine(tables.monomial_matrix(part, dim), (ZERO,) * dim)
+    base = choices.pick(BASES)
     return Setting(
         TiltModulation((base,) * dim),
-        Diffeomorphism(dim, (layer,)),
+        Diffeomorphism(dim, (Affine(_turn(part, dim, base), _shift(part, dim, base)),)),
         lambda part, _: part.picks(tables.REALS, dim),
         group="rigid",
     )
 
 
-register_family(FAMILY, continuous.builders(setting))
+def _sizes(choices: Choices, request: Request) -> tuple[int, int, int]:
+    """The dimension, the rank of the contrasts, and the number of attributes."""
+    full, hidden = "full-span" in request.enforce, request.aim == "nonlinear"
+    most = request.attributes - 1 if request.attributes else 60
+    dim = request.dim or choices.part("dim").pick((3,) if hidden else (1, 2, 2, 3))
+    if full and not request.dim:
+        dim = min(dim, max(most, 1))
+    rank = min(dim if full else max(dim - 2, 0) if hidden else choices.below(dim + 1), most)
+    return dim, rank, request.attributes or rank + choices.pick((1, 1, 2))
+
+
+def _contrast(choices: Choices, a: int, rank: int, dim: int) -> Vector:
+    """In the span of the first `rank` axes. Attributes 1 to `rank` give it a triangular basis."""
+    entries = choices.picks(tables.REALS, max(a - 1, 0) if a <= rank else rank)
+    entries += (choices.pick(tables.REALS[1:]),) if 1 <= a <= rank else ()
+    return entries + (ZERO,) * (dim - len(entries))
+
+
+def challenge(choices: Choices, request: Request) -> Challenge:
+    """M′ comes from the rival wherever that fits, and else from a map that keeps q."""
+    (dim, rank, count), part = _sizes(choices.part("sizes"), request), choices.part("tau")
+    hidden, shared = request.aim == "nonlinear", "shared-span" in request.enforce
+    base = NORMAL if hidden else choices.pick(BASES)
+    modulation = TiltModulation((base,) * dim)
+    frame, centre = _turn(choices.part("frame"), dim, base), choices.picks(tables.REALS, dim)
+    place = Affine(frame, centre)
+    ours = tuple(
+        place.image(_contrast(choices.part("attribute", a), a, rank, dim)) for a in range(count)
+    )
+
+    turn = _turn(part, dim, base)
+    if shared:
+        within, across = _turn(part, rank, base), _turn(part, dim - rank, base)
+        blocks = [row + (ZERO,) * (dim - rank) for row in within]
+        blocks += [(ZERO,) * rank + row for row in across]
+        turn = linear.multiply(frame, blocks, linear.transpose(frame))
+    keeping = Diffeomorphism(dim, (Affine(turn, _shift(part, dim, base)),))
+    # A rival has its best chance when it is centred on the first law and lined up with the span.
+    placed = Diffeomorphism(dim, (place if base is NORMAL else Affine.linear(frame),))
+    if hidden and dim > 1:
+        word = Diffeomorphism(dim, (Twist(dim - 2, dim - 1, choices.pick(rivals.STRENGTHS)),))
+    else:
+        word = rivals.rival(choices.part("rival"), dim, ("twist", "twist", "shear", "bend"))
+    rival = placed @ word @ placed.inverse()
+    fit = challenges.refit(modulation, ours, [rival] * count)
+    if fit is None or (shared and contrast_span(fit) != contrast_span(ours)):
+        fit, taken = ours, Diffeomorphism(dim)
+    else:
+        taken = rival
+
+    part, tau = choices.part("mixings"), taken @ keeping
+    taus = [keeping] * count
+    mixing: Mixing
+    mixings: MixingClass
+    if "injective-mixing" not in request.enforce and taken.is_identity() and part.one_in(2):
+        mixing = Folded(Diffeomorphism(dim))
+        mixings = ListedMixings((mixing, mixing.after(tau)))
+        # The features do not show the branch, so each attribute may take its own.
+        picks = (choices.part("attribute", a, "branch").pick(mixing.branches) for a in range(count))
+        taus = [branch @ keeping for branch in picks]
+    else:
+        # A polynomial of a twist is too large a fraction for exact arithmetic.
+        mixing = embeddings.embedding(part, dim, curved=None if taken.is_identity() else False)
+        mixings = Embeddings(mixing.features)
+    theirs = challenges.refit(modulation, fit, taus)
+    assert theirs is not None
+    indexings = ListedIndexings((ours, theirs)) if shared else AnyIndexing()
+    return Challenge(
+        model_class=ModelClass(indexings, modulation, mixings),
+        attributes=challenges.all_observed(choices.part("anchor"), count),
+        model=Model(ours, modulation, mixing),
+        other=Model(theirs, modulation, mixing.after(tau)),
+        tau=tau,
+        rival=rival,
+    )
+
+
+def _linear_in_phi(choices: Choices, request: Request) -> Pair:
+    """f = Wφ and f′ = W′φ, where W′ is fitted on φ(A_o) and drawn freely off its span."""
+    plan = planning.affine_extrapolation(choices.part("plan"), request)
+    drawn, phi = setting(choices.part("setting"), request), plan.attributes.phi
+    affine, seen, dim = drawn.tau.as_affine(), plan.fitted, drawn.tau.dim
+    assert phi is not None and affine is not None
+    if linear.solve(linear.transpose([phi[a] for a in seen]), (ONE,) * len(seen)) is None:
+        # f′ = Oᵀ(f − b) is linear in φ only if b = 0, or φ spans the constants.
+        drawn = replace(drawn, tau=Diffeomorphism(dim, (Affine.linear(affine.matrix),)))
+    weights = [choices.part("W", j).picks(tables.REALS, dim) for j in range(len(phi[0]))]
+    ours = tuple(linear.combine(row, weights) for row in phi)
+    order = list(dict.fromkeys([*seen, *range(len(phi))]))
+    ties, theirs = linear.ties([phi[a] for a in order]), dict[int, Vector]()
+    for i, a in enumerate(order):
+        if i in ties:
+            parts = [(ZERO,) * dim, *(theirs[order[j]] for j in ties[i])]
+            theirs[a] = linear.combine([ZERO, *ties[i].values()], parts)
+        elif a in seen:
+            pulled = drawn.modulation.pull(ours[a], drawn.tau)
+            assert isinstance(pulled, tuple)
+            theirs[a] = pulled
+        else:
+            theirs[a] = choices.part("attribute", a, "other").picks(tables.REALS, dim)
+    mixing = embeddings.embedding(choices.part("mixing"), dim)
+    indexing = tuple(theirs[a] for a in range(len(phi)))
+    return plan.case(
+        drawn.tau,
+        model_class=ModelClass(LinearIndexings(phi), drawn.modulation, Embeddings(mixing.features)),
+        model=Model(ours, drawn.modulation, mixing),
+        other=Model(indexing, drawn.modulation, mixing.after(drawn.tau)),
+    )
+
+
+_GENERAL = continuous.builders(setting)
+
+
+def affine_extrapolation(choices: Choices, request: Request) -> Pair:
+    linear_class = "linear-in-phi" in request.enforce
+    build = _linear_in_phi if linear_class else _GENERAL[AffineExtrapolation.kind]
+    case: Pair = build(choices, request)
+    return case
+
+
+register_family(
+    FAMILY, _GENERAL | {AffineExtrapolation.kind: affine_extrapolation, Challenge.kind: challenge}
+)

@@ -1,0 +1,12 @@
+"""iVAE (Khemakhem et al. 2020a; Appendix E.2): X = g(C) + noise, and C in an exponential family.
+
+Its B is `ExponentialModulation`. T and Q belong to the modulator, so they absorb any transition.
+"""
+
+from cmm_props.families.registry import Family
+
+FAMILY = Family(
+    "ivae",
+    "a conditionally exponential family behind a noisy decoder (Khemakhem et al. 2020a)",
+    has=("density", "score", "curved"),
+)
