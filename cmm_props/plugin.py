@@ -212,6 +212,7 @@ class _Controller:
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self._gathered is None:
             return
+        from cmm_props.certificates.notation import printable
         from cmm_props.search import reporting
         from cmm_props.search.results import result_of
         from cmm_props.search.runs import versions
@@ -223,13 +224,13 @@ class _Controller:
         alarms = [f"FAILED {reporting.explanation(result)}" for result in self._vacuous()]
         for record, result in zip(records, results, strict=True):
             if not result.ok and (replay := reporting.replay(record)):
-                alarms.append(f"{record}: {replay}")
+                alarms.append(f"{printable(str(record))}: {replay}")
         if missing := sum(record.missing for record in records):
             alarms.append(f"INCOMPLETE: {missing:,} cases of these cells were not run")
         alarms += [f"INCOMPLETE: a worker died in {test}" for test in self._crashed]
         if self._gathered.sources != {versions()["source"]}:
             alarms.append("WARNING: a worker's copy of cmm-props differs from this one")
         for line in filter(None, [*alarms, self._problem]):
-            terminalreporter.write_line(reporting.printable(line), red=True)
+            terminalreporter.write_line(line, red=True)
         if self._path is not None and not self._problem:
             terminalreporter.write_line(f"saved: {self._path}")

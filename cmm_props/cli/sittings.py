@@ -102,8 +102,30 @@ def sit(arguments: argparse.Namespace) -> tuple["Run", Path | None]:
     return campaign.run, path
 
 
+def files_of(arguments: argparse.Namespace) -> list[str]:
+    """The user's files that the command runs."""
+    named = [spec if spec.endswith(".py") else spec.rpartition(":")[0] for spec in arguments.claims]
+    return list(dict.fromkeys(filter(None, [*arguments.load, *named])))
+
+
+def closing(arguments: argparse.Namespace, run: "Run", path: Path | None) -> Iterator[str]:
+    """What the sitting added, what is missing, and how to go on."""
+    from cmm_props.certificates.notation import printable
+
+    if arguments.resume is not None:
+        yield f"sitting {len(run.sittings)} added {run.sittings[-1].cases:,} cases"
+        yield from map(printable, run.sittings[-1].notes)
+    if gaps := run.gaps():
+        yield f"INCOMPLETE: {'; '.join(gaps)}"
+    if path is not None:
+        loads = [word for file in files_of(arguments) for word in ("--load", file)]
+        resume = shlex.join(["cmm-props", "check", "--resume", str(path), *loads])
+        yield f"resume: {resume}" if gaps else f"saved: {path}"
+
+
 def _sitting(arguments: argparse.Namespace, saved: "Run | None") -> "Sitting":
     from cmm_props.search.budgets import seconds_in
+    from cmm_props.search.parallel import cores
     from cmm_props.search.runs import EVENLY, FINISHED, Sitting, versions
 
     budget = None if arguments.budget is None else seconds_in(arguments.budget)
@@ -116,16 +138,12 @@ def _sitting(arguments: argparse.Namespace, saved: "Run | None") -> "Sitting":
         raise InputError("--spend says where the time of --for goes, so it needs --for")
     return Sitting(
         options_of(arguments, saved),
-        _cores() if arguments.jobs is None else arguments.jobs,
+        cores() if arguments.jobs is None else arguments.jobs,
         budget,
         spend or EVENLY,
         shlex.join(["cmm-props", *arguments.argv]),
         versions(),
     )
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _fresh_path() -> Path:

@@ -12,13 +12,13 @@ from cmm_props.search import run_files, workers
 from cmm_props.search.budgets import Schedule, Task
 from cmm_props.search.cells import Cell
 from cmm_props.search.options import Options, require_whole
+from cmm_props.search.parallel import MOST_JOBS
 from cmm_props.search.records import Loss, Record, key_of
 from cmm_props.search.runs import FINISHED, INTERRUPTED, Run, Sitting
 from cmm_props.search.shards import quotas_of
 from cmm_props.search.tallies import Tally
 from cmm_props.search.trials import examine
 
-MOST_JOBS = 1024
 SAVE_EVERY = 3.0
 OVERTIME = 30.0
 """Seconds past the budget that a worker has to finish its case."""

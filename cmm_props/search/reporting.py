@@ -1,12 +1,12 @@
 """Results as both fronts show them: one table, and each failing case with its replay command."""
 
 import io
-import re
 import shlex
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from rich import box
 from rich.console import Console
@@ -15,6 +15,7 @@ from rich.text import Text
 
 from cmm_props.certificates import documents
 from cmm_props.certificates.describing import size_text
+from cmm_props.certificates.notation import printable
 from cmm_props.claims.catalogue import claims
 from cmm_props.errors import InputError
 from cmm_props.files import write_atomically
@@ -25,7 +26,7 @@ from cmm_props.search.results import Result, result_of
 
 FOLDER = Path(".cmm-props")
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+Row = TypeVar("Row", Result, Record)
 
 
 def table(results: Sequence[Result]) -> Table:
@@ -42,9 +43,12 @@ def table(results: Sequence[Result]) -> Table:
             notes.insert(0, f"{result.missing:,} missing")
         status = Text(result.status, "green") if result.ok else Text(f"{result.status} ✗", "red")
         detail = size_text(result.size) if result.size else ", ".join(notes)
-        detail += f"\nroute: {result.route}" if result.route else ""
-        cells = (result.claim, result.family, status, result.grade, f"{result.cases:,}", detail)
-        grid.add_row(*(Text(printable(x)) if isinstance(x, str) else x for x in cells))
+        route = f"\nroute: {printable(result.route)}" if result.route else ""
+        cells = (result.claim, result.family, status, result.grade, f"{result.cases:,}")
+        grid.add_row(
+            *(Text(printable(x)) if isinstance(x, str) else x for x in cells),
+            Text(printable(detail) + route),
+        )
     return grid
 
 
@@ -54,22 +58,21 @@ def summary(results: Sequence[Result]) -> str:
     return f"{good} of {len(results)} cells as expected, on {cases:,} cases"
 
 
-def as_text(results: Sequence[Result]) -> str:
-    """The table and its summary, in the catalogue's order whatever order the results came in."""
-    rank = {id: i for ids in (claims(), all_families()) for i, id in enumerate(ids)}
-    ordered = sorted(
-        results, key=lambda r: (rank.get(r.claim, len(rank)), r.claim, rank.get(r.family, 0))
+def in_catalogue_order(rows: Sequence[Row]) -> list[Row]:
+    """Whatever order they came in."""
+    claim, family = ({id: i for i, id in enumerate(ids)} for ids in (claims(), all_families()))
+    return sorted(
+        rows, key=lambda r: (claim.get(r.claim, len(claim)), r.claim, family.get(r.family, 0))
     )
+
+
+def as_text(results: Sequence[Result]) -> str:
+    """The table and its summary."""
     console = Console(file=io.StringIO(), width=140, color_system=None)
     with console.capture() as captured:
-        console.print(table(ordered))
+        console.print(table(in_catalogue_order(results)))
     lines = [line.rstrip() for line in captured.get().splitlines()]
     return "\n".join([*lines, "", summary(results)])
-
-
-def printable(text: str) -> str:
-    """A name from a user's file cannot move the cursor or change the colours."""
-    return _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text)
 
 
 def save(result: Result, folder: Path = FOLDER) -> Path | None:
@@ -93,7 +96,7 @@ def explanation(result: Result) -> str:
     lines = [f"{result.claim} on {result.family}: {result.status}, {verdict}"]
     if result.status != "refuted":
         lines += result.reason.splitlines()
-    return printable("\n  ".join([*lines, *(result.text or "").splitlines()]))
+    return "\n  ".join(map(printable, [*lines, *(result.text or "").splitlines()]))
 
 
 def replay(record: Record, load: Sequence[str] = ()) -> str | None:

@@ -55,16 +55,29 @@ def save(run: Run, path: str | os.PathLike[str]) -> None:
 
 def load(path: str | os.PathLike[str]) -> Run:
     """Raises only `InputError`. Nothing in the file is executed or imported."""
-    try:
-        with open(path, "rb") as stream:
-            data = _parse(stream.read(MAX_BYTES + 1))
+    with reading(path):
+        data = read_object(path)
+        if data.get("format") != FORMAT:
+            raise InputError("it is not a saved run, such as `cmm-props check --save FILE` writes")
+        if (version := decode(int, data.get("version"), "version")) != VERSION:
+            advice = ": upgrade cmm-props" if version > VERSION else ""
+            raise InputError(
+                f"it is of version {version}, and this release reads {VERSION}{advice}"
+            )
         run = decode(Run, data)
         _check(run)
+    return run
+
+
+@contextmanager
+def reading(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Names the file in any error."""
+    try:
+        yield
     except OSError as error:
         raise InputError(f"cannot read {os.fspath(path)}: {error.strerror}") from None
     except InputError as error:
         raise InputError(f"cannot read {os.fspath(path)}: {error}") from None
-    return run
 
 
 @contextmanager
@@ -89,14 +102,17 @@ def claimed(path: str | os.PathLike[str]) -> Iterator[None]:
         yield
 
 
-def _parse(content: bytes) -> dict[str, Any]:
+def read_object(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """The file's JSON object, or an empty one if it holds other text."""
+    with open(path, "rb") as stream:
+        content = stream.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise InputError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
     try:
         text = content.decode(json.detect_encoding(content)).strip("\ufeff \t\r\n")
-        data = json.loads(text, object_pairs_hook=_object) if text.startswith("{") else None
+        data = json.loads(text, object_pairs_hook=_object) if text.startswith("{") else {}
     except UnicodeDecodeError:
-        raise InputError("it is not a saved run: it is not UTF-8 text") from None
+        raise InputError("it is not UTF-8 text") from None
     except json.JSONDecodeError as error:
         early = error.msg.startswith("Unterminated") or not set(text[error.pos :]) & set("}]")
         fault = "cut short" if early and error.msg != "Extra data" else "damaged"
@@ -107,11 +123,6 @@ def _parse(content: bytes) -> dict[str, Any]:
         raise InputError("it is damaged: it nests too deep, or has too long a number") from None
     if not text:
         raise InputError("it is empty")
-    if data is None or data.get("format") != FORMAT:
-        raise InputError("it is not a saved run, such as `cmm-props check --save FILE` writes")
-    if (version := decode(int, data.get("version"), "version")) != VERSION:
-        advice = ": upgrade cmm-props" if version > VERSION else ""
-        raise InputError(f"it is of version {version}, and this release reads {VERSION}{advice}")
     return dict(data)
 
 

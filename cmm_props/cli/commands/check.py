@@ -1,7 +1,6 @@
 """`cmm-props check`."""
 
 import argparse
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -53,8 +52,6 @@ def _print(arguments: argparse.Namespace, saved: "Run", path: Path | None) -> No
 
     results, sitting = saved.results(), saved.sittings[-1]
     cells = list(zip(saved.cells, results, strict=True))
-    specs = [spec if spec.endswith(".py") else spec.rpartition(":")[0] for spec in arguments.claims]
-    files = list(dict.fromkeys(filter(None, [*arguments.load, *specs])))
     # Unless claims are named, one expected counterexample is shown, and not a page of them.
     expected = [(record, result) for record, result in cells if result.ok and result.text]
     if arguments.resume is not None or not arguments.claims:
@@ -62,20 +59,15 @@ def _print(arguments: argparse.Namespace, saved: "Run", path: Path | None) -> No
     # The table has all there is to say of a cell that was only cut short.
     surprises = [(c, r) for c, r in cells if not r.ok and (r.text or c.lost or not r.missing)]
     for record, result in expected + surprises:
-        parts = [reporting.explanation(result), reporting.replay(record, files)]
+        parts = [
+            reporting.explanation(result),
+            reporting.replay(record, sittings.files_of(arguments)),
+        ]
         print("\n  ".join(filter(None, parts)), end="\n\n")
     terminal.console().print(reporting.table(results))
     print(f"\n{reporting.summary(results)} (seed {sitting.options.seed})")
-    if arguments.resume is not None:
-        print(f"sitting {len(saved.sittings)} added {sitting.cases:,} cases")
-        for note in sitting.notes:
-            print(reporting.printable(note))
-    if gaps := saved.gaps():
-        print(f"INCOMPLETE: {'; '.join(gaps)}")
-    if path is not None:
-        loads = [word for file in files for word in ("--load", file)]
-        resume = shlex.join(["cmm-props", "check", "--resume", str(path), *loads])
-        print(f"resume: {resume}" if gaps else f"saved: {path}")
+    for line in sittings.closing(arguments, saved, path):
+        print(line)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -1,0 +1,123 @@
+"""`cmm-props report`."""
+
+import argparse
+import importlib.util
+import sys
+from contextlib import redirect_stdout, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cmm_props.cli import sittings
+from cmm_props.errors import InputError
+
+if TYPE_CHECKING:
+    from cmm_props.cli.report.page import Audit
+    from cmm_props.search.cells import Cell
+    from cmm_props.search.runs import Run
+
+SUMMARY = "write a new or saved run as one HTML page"
+
+_FOR_A_NEW_RUN = (*sittings.OPTIONS, "claims", "all", "family", "budget", "spend", "save", "resume")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", required=True, metavar="FILE", help="the page to write")
+    add("--run", dest="saved", metavar="RUN.json", help="show this saved run, and add no case")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--audit", metavar="AUDIT.json", help="show this output of `audit --json`, and run none")
+    add("--no-audit", action="store_true", help="leave out the premise audit")
+    sittings.configure(parser)
+
+
+def _refuse_early(arguments: argparse.Namespace) -> None:
+    """What would otherwise be found only after a long run."""
+    if importlib.util.find_spec("matplotlib") is None:
+        raise InputError("report needs matplotlib: pip install 'cmm-props[report]'")
+    out = Path(arguments.out).resolve()
+    if out.is_dir() or not out.parent.is_dir():
+        fault = "it is a folder" if out.is_dir() else "its folder does not exist"
+        raise InputError(f"cannot write {arguments.out}: {fault}")
+    files = [arguments.saved, arguments.save, arguments.resume, arguments.audit]
+    if out in [Path(file).resolve() for file in files + sittings.files_of(arguments) if file]:
+        raise InputError(f"--out would overwrite {arguments.out}, which this command also uses")
+    for name in _FOR_A_NEW_RUN if arguments.saved is not None else ():
+        if (value := getattr(arguments, name)) is not None and value is not False and value != []:
+            flag = {"claims": "a claim", "budget": "--for"}.get(name, f"--{name}")
+            raise InputError(f"--run shows a run as it is, so {flag} has no place: use --resume")
+
+
+def _known_cells(arguments: argparse.Namespace, saved: "Run") -> list["Cell"]:
+    """Those whose claim and family are defined here. The page shows the others from the file."""
+    from cmm_props.search.cells import gap
+    from cmm_props.search.selection import Wanted
+
+    wanted, cells = Wanted(arguments.claims, load=arguments.load), []
+    for record in saved.cells:
+        try:
+            cell = wanted.cell(record.key)
+        except InputError:
+            name = ascii(str(record))
+            print(f"cmm-props: {name} needs --load for its residuals and audit", file=sys.stderr)
+        else:
+            cells += [cell] * (gap(cell.claim, cell.family) is None)
+    return cells
+
+
+def _saved_audit(path: str) -> "Audit":
+    from cmm_props.cli.report.page import Audit
+    from cmm_props.search import run_files
+
+    with run_files.reading(path):
+        data = run_files.read_object(path)
+        if "premises" not in data:
+            raise InputError("it is not the output of `cmm-props audit --json`")
+        return run_files.decode(Audit, data)
+
+
+def _new_audit(cells: list["Cell"], seed: int, jobs: int) -> "Audit":
+    from cmm_props.cli import terminal
+    from cmm_props.cli.report.page import Audit
+    from cmm_props.search import run_files
+    from cmm_props.search.auditing import audit
+
+    claims = {(cell.claim.id, cell.claim.dropped): cell.claim for cell in cells}.values()
+    with terminal.progress("auditing") as progress:
+        rows = audit(*claims, seed=seed, jobs=jobs, progress=progress) if claims else []
+    return run_files.decode(Audit, {"seed": seed, "premises": rows})
+
+
+def run(arguments: argparse.Namespace) -> int:
+    _refuse_early(arguments)
+    from cmm_props.cli import terminal
+    from cmm_props.cli.report.page import render
+    from cmm_props.files import write_atomically
+    from cmm_props.search import reporting, run_files
+    from cmm_props.search.parallel import cores
+    from cmm_props.search.residuals import residuals
+    from cmm_props.search.runs import INTERRUPTED
+
+    jobs = cores() if arguments.jobs is None else arguments.jobs
+    audit = None if arguments.audit is None else _saved_audit(arguments.audit)
+    series, path, whole = None, None, False
+    with redirect_stdout(sys.stderr):
+        if arguments.saved is None:
+            saved, path = sittings.sit(arguments)
+        else:
+            saved = run_files.load(arguments.saved)
+        cells, seed = _known_cells(arguments, saved), saved.sittings[0].options.seed
+        # A cell that lost a shard may do the same to this process.
+        lossy = {record.key[:2] for record in saved.cells if record.lost}
+        cells = [cell for cell in cells if (cell.claim.id, cell.claim.dropped) not in lossy]
+        if arguments.saved is not None or saved.sittings[-1].state != INTERRUPTED:
+            with suppress(KeyboardInterrupt):  # the page is written with what there is
+                series = residuals(cells, seed)
+                if audit is None and not arguments.no_audit:
+                    audit = _new_audit(cells, seed, jobs)
+                whole = True
+        with terminal.progress("drawing") as progress:
+            page = render(saved, series, audit, jobs, progress)
+    write_atomically(arguments.out, page)
+    print(reporting.summary(saved.results()), *sittings.closing(arguments, saved, path), sep="\n")
+    print(f"wrote {arguments.out}")
+    return int(not (saved.ok and whole))

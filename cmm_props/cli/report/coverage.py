@@ -1,0 +1,81 @@
+"""The sections that count cases: the claim × family grid, and region coverage."""
+
+from collections.abc import Sequence
+
+from cmm_props.certificates.describing import size_text, title
+from cmm_props.cli.report.markup import Content, table, tag
+from cmm_props.families.registry import CORE
+from cmm_props.search.records import Record
+from cmm_props.search.results import result_of
+from cmm_props.search.tallies import FEWEST_IN_REGION
+
+_LEGEND = {
+    "exact": "every case decided in rational arithmetic",
+    "certified": "decided with balls",
+    "numeric": "agreed to the digits asked for",
+    "refuted": "a false claim, with its counterexample",
+    "bad": "not as expected, or incomplete",
+}
+
+
+def _by_claim(records: Sequence[Record]) -> dict[str, dict[str, tuple[int, Record]]]:
+    claims: dict[str, dict[str, tuple[int, Record]]] = {}
+    for index, record in enumerate(records):
+        name = title(record.claim, tuple(record.dropped))
+        claims.setdefault(name, {})[record.family] = index, record
+    return claims
+
+
+def _square(index: int, record: Record) -> Content:
+    result = result_of(record)
+    look = "bad" if not result.ok else "refuted" if result.witness else result.grade
+    word = result.grade if result.status == "holds" else result.status
+    content = [tag("b", f"{result.cases:,}"), tag("small", word + " ✗" * (not result.ok))]
+    detail = size_text(result.size) if result.size else result.reason.partition("\n")[0]
+    hint = ". ".join(filter(None, [f"{record}: {result.status}, {result.grade}", detail]))
+    if result.witness is None:
+        return tag("td", tag(f"div.square.{look}", content, title=hint))
+    return tag("td", tag(f"a.square.{look}", content, title=hint, href=f"#case-{index}"))
+
+
+def grid(records: Sequence[Record]) -> Content:
+    ids = {record.family for record in records}
+    families = [*(id for id in CORE if id in ids), *sorted(ids - set(CORE))]
+    rows = []
+    for name, cells in _by_claim(records).items():
+        summary = next(iter(cells.values()))[1].summary
+        squares = [_square(*cells[id]) if id in cells else tag("td.none", "·") for id in families]
+        head = tag("th", name, tag("small", summary), scope="row", title=summary or None)
+        rows.append([head, squares])
+    legend = (
+        tag("li", tag(f"span.badge.{look}", "✗" if look == "bad" else look), " ", meaning)
+        for look, meaning in _LEGEND.items()
+    )
+    look = "grid.wide" if len(families) > 8 else "grid"
+    return tag("div.card", table(look, ["claim", *families], rows), tag("ul.legend", legend))
+
+
+def _bar(record: Record, region: str) -> Content:
+    if region not in record.regions:
+        return tag("td.none", "·")
+    count = record.tally.regions.get(region, 0)
+    share = count / max(record.tally.cases, 1)
+    thin = record.tally.distinct(region) < FEWEST_IN_REGION
+    bar = tag("span.bar", tag("span", style=f"width:{share:.1%}"))
+    return tag("td.thin" if thin else "td", f"{count:,}", " ✗" * thin, bar, title=f"{share:.1%}")
+
+
+def regions(records: Sequence[Record]) -> Content:
+    cards = []
+    for name, cells in _by_claim(records).items():
+        members = [r for _, r in cells.values() if r.regions and r.expected == "holds"]
+        if names := list(dict.fromkeys(region for r in members for region in r.regions)):
+            rows = (
+                [tag("th", record.family, scope="row"), (_bar(record, x) for x in names)]
+                for record in members
+            )
+            route = members[0].route and tag("p.facts", f"Route: {members[0].route}")
+            cards.append(
+                tag("div.card", tag("h3", name), table("regions", ["", *names], rows), route)
+            )
+    return tag("div.columns", cards) if cards else tag("p.empty", "No true claim here has regions.")
