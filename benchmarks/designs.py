@@ -79,7 +79,7 @@ def main():
         )
         goals[f"{name} at order {order} in 2 s"] = status == 0 and seconds < 2
 
-    for what, singles, order in (("all", 1, 1), ("10% of", 0.1, 1), ("all", 1, 2)):
+    for what, singles, order in (("all", 1, 1), ("10% of", 0.1, 1), ("no", 0, 1), ("all", 1, 2)):
         kind = f"{what} singles, order {order}"
         small, large = (
             best(f"{n:,} conditions and targets, {kind}", *screen(rng, n, singles), order)
@@ -90,12 +90,14 @@ def main():
         goals[f"{kind} in 10 s and 1 GB"] = small[0] == 0 and small[1] < 10 and small[2] < 1024
         goals[f"{kind} scales"] = large[0] == 0 and ratio < 20
 
+    chain = ["ctrl", "G0", *(f"G{i}+G{i + 1}" for i in range(4999))]
     refusals = {
         "5,000 sets of 6 among 4,000 factors": (sets(rng, 4000, 5000, [6]), ["G0+G1"], 1),
         "1,000 sets of 100 among 1,000 factors": (sets(rng, 1000, 1000, [100]), ["G0+G1"], 1),
         "one set of 200 factors, order 10": (sets(rng, 200, 1, [200]), ["G0+G1"], 10),
         "200,000 sets of 25": (sets(rng, 9000, 200_000, [25]), ["G0+G1"], 1),
         "60,000 sets of 5 among 50,000 factors": (sets(rng, 50_000, 60_000, [5]), ["G0+G1"], 1),
+        "a chain of 5,000 pairs": (chain, sets(rng, 5000, 5000, [2]), 1),
         "900,000 conditions": (sets(rng, 5000, 900_000, [2]), ["G0+G1"], 1),
     }
     for name, (observed, targets, order) in refusals.items():

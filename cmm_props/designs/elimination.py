@@ -129,9 +129,11 @@ class Echelon:
             self._step_of[column] = step
             for other in tail:
                 self._steps_using[other].append(step)
+            # Fill-in scatters over all the active rows, and many of them outgrow the caches.
+            fill = len(tail) * (2 + len(active.rows) // 10_000)
             for i in active.columns.pop(column):
                 reduced[i][1][step] = multiplier = active.rows[i].pop(column)
-                self._budget.spend(2 * len(tail) + 2 * _OVERHEAD, max(bits, size(multiplier)))
+                self._budget.spend(fill + 2 * _OVERHEAD, max(bits, size(multiplier)))
                 active.update(i, *_subtract(active.rows[i], multiplier, tail))
             active.recount(tail)
 

@@ -9,10 +9,13 @@ from typing import Unpack
 from cmm_props.designs import planning
 from cmm_props.designs.answers import Answer, Plan
 from cmm_props.designs.conditions import Condition, Design, Level, count_terms, spell
+from cmm_props.designs.elimination import Row
 from cmm_props.designs.hull import Hull
-from cmm_props.designs.limits import MAX_CONDITIONS, MAX_ORDER, Budget, within
+from cmm_props.designs.limits import MAX_CONDITIONS, MAX_ORDER, SHORT_CERTIFICATE, Budget, within
 from cmm_props.designs.reading import Conditions, Options, read_design
 from cmm_props.errors import InputError
+
+_SAMPLE = 200
 
 
 class DesignWarning(UserWarning):
@@ -52,6 +55,7 @@ def decide(design: Design, order: int, budget: float = 1) -> Answer:
     hull = Hull(design.observed, order, work)
     rows = hull.represent(targets)
     work.task = f"certifying {len(targets):,} targets"
+    _exempt_short_certificates(hull, targets, rows, work)
     verdicts, outside = [], {}
     for i, (target, row) in enumerate(zip(targets, rows, strict=True)):
         verdict, residue = hull.decide(target, row)
@@ -68,6 +72,24 @@ def decide(design: Design, order: int, budget: float = 1) -> Answer:
         )
         plan = Plan(_labels(design.candidates, chosen), "greedy", _labels(targets, unreachable))
     return Answer(order, hull.rank, tuple(verdicts), plan, design)
+
+
+def _exempt_short_certificates(
+    hull: Hull, targets: Sequence[Condition], rows: Sequence[Row], work: Budget
+) -> None:
+    """Many cheap targets take linear time, which is not what the budget is there to stop.
+
+    A sample settles this beforehand, so that costly ones are still refused early.
+    """
+    if len(targets) < 10 * _SAMPLE:
+        return
+    sample = range(0, len(targets), len(targets) // _SAMPLE)
+    for _ in range(2):  # The first pass pays for the functionals that targets share.
+        before = work.left
+        for i in sample:
+            hull.decide(targets[i], rows[i])
+    if (mean := (before - work.left) // len(sample)) <= SHORT_CERTIFICATE:
+        work.left += mean * len(targets)
 
 
 def checked_order(order: object) -> int:

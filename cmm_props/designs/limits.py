@@ -12,6 +12,8 @@ MAX_ORDER = 20
 # Python refuses to print an integer of more than 4,300 digits.
 MAX_BITS = 13_000
 STEPS = 16_000_000
+SHORT_CERTIFICATE = 1_500
+"""Steps for one target, enough for some 70 weights."""
 
 
 def within(count: int, limit: int, what: str, advice: str = "") -> None:

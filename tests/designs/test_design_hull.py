@@ -118,6 +118,13 @@ def test_larger_designs_that_fill_in(size):
     assert [target.inside for target in result.targets] == expected
 
 
+def test_the_budget_stops_long_certificates_and_not_many_short_ones():
+    chain = ["ctrl", "G0", *(f"G{i}+G{i + 1}" for i in range(400))]
+    with pytest.raises(InputError, match="while certifying 5,000 targets"):
+        extrapolate(chain, ["G400"] * 5000, budget=0.03)
+    assert len(extrapolate(chain, ["G9"] * 5000, budget=0.03).targets) == 5000
+
+
 def test_a_pair_is_its_singles_minus_the_control():
     (target,) = extrapolate(["A+C", "B+C", "C", "ctrl", "A", "B"], ["B+A"]).targets
     assert target.weights == {"A": 1, "B": 1, "ctrl": -1}
