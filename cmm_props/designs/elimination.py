@@ -1,5 +1,6 @@
 """Sparse exact LU factorisation of rows. FLINT's matrices are dense, and designs are not."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from heapq import heapify, heappop, heappush
@@ -134,7 +135,7 @@ class Echelon:
             for i in active.columns.pop(column):
                 reduced[i][1][step] = multiplier = active.rows[i].pop(column)
                 self._budget.spend(fill + 2 * _OVERHEAD, max(bits, size(multiplier)))
-                active.update(i, *_subtract(active.rows[i], multiplier, tail))
+                active.update(i, *_subtract(active.rows[i], multiplier, tail), step)
             active.recount(tail)
 
 
@@ -155,6 +156,17 @@ def _subtract(row: Row, multiplier: Number, other: Row) -> tuple[list[int], list
     return appeared, vanished
 
 
+def _turn(length: int, changes: int, step: int, substituted: bool) -> int:
+    """The order among equally short rows, which decides how long the weights are.
+
+    Singles and pairs are the edges of a graph, and weights follow paths in a spanning tree. Taking
+    rows in the order in which pivots reached them grows that tree breadth first.
+    """
+    if length > 3:
+        return changes
+    return step if substituted or length == 1 else sys.maxsize
+
+
 class _Active:
     """The rows still to be eliminated, indexed so that a pivot with little fill-in is at hand."""
 
@@ -165,9 +177,9 @@ class _Active:
             for column in row:
                 self.columns[column].add(i)
         # Both heaps keep stale entries, which are dropped when they reach the top.
-        # Among equally short rows, the least changed gives the shortest weights.
+        self._turns = {i: _turn(len(row), 0, 0, False) for i, row in rows.items()}
         self._changes = dict.fromkeys(rows, 0)
-        self._short_rows = [(len(row), 0, i) for i, row in rows.items()]
+        self._short_rows = [(len(row), self._turns[i], i) for i, row in rows.items()]
         self._short_columns = [(len(ids), column) for column, ids in self.columns.items()]
         heapify(self._short_rows)
         heapify(self._short_columns)
@@ -176,8 +188,8 @@ class _Active:
         """Markowitz's rule, tried on the shortest row and on the shortest column."""
         rows, columns = self.rows, self.columns
         while rows:
-            length, changes, i = self._short_rows[0]
-            if i not in rows or self._changes[i] != changes:
+            length, turn, i = self._short_rows[0]
+            if i not in rows or self._turns[i] != turn or len(rows[i]) != length:
                 heappop(self._short_rows)
                 continue
             column = min(rows[i], key=lambda c: len(columns[c]))
@@ -186,7 +198,7 @@ class _Active:
                 while len(columns.get(rare, ())) != count:
                     heappop(self._short_columns)
                     count, rare = self._short_columns[0]
-                if count < len(columns[column]) and (length > 2 or count == 1):
+                if count < len(columns[column]) and (length > 3 or count == 1):
                     shortest, j = min((len(rows[j]), j) for j in columns[rare])
                     if (shortest - 1) * (count - 1) < (length - 1) * (len(columns[column]) - 1):
                         i, column = j, rare
@@ -197,14 +209,16 @@ class _Active:
             self.columns[column].remove(i)
         return self.rows.pop(i)
 
-    def update(self, i: int, appeared: list[int], vanished: list[int]) -> None:
+    def update(self, i: int, appeared: list[int], vanished: list[int], step: int) -> None:
         for column in appeared:
             self.columns[column].add(i)
         for column in vanished:
             self.columns[column].remove(i)
         if self.rows[i]:
             self._changes[i] += 1
-            heappush(self._short_rows, (len(self.rows[i]), self._changes[i], i))
+            length = len(self.rows[i])
+            self._turns[i] = _turn(length, self._changes[i], step, bool(appeared or vanished))
+            heappush(self._short_rows, (length, self._turns[i], i))
         else:
             del self.rows[i]
 

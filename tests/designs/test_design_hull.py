@@ -125,6 +125,15 @@ def test_the_budget_stops_long_certificates_and_not_many_short_ones():
     assert len(extrapolate(chain, ["G9"] * 5000, budget=0.03).targets) == 5000
 
 
+def test_weights_follow_short_paths_in_a_screen_of_pairs():
+    pairs = [
+        {f"G{i}" for i in pair} for pair in np.random.default_rng(0).integers(600, size=(3100, 2))
+    ]
+    pairs = [pair for pair in pairs if len(pair) == 2]
+    targets = extrapolate([set(), *pairs[100:]], pairs[:100]).targets
+    assert np.mean([len(target.weights) for target in targets]) < 12
+
+
 def test_a_pair_is_its_singles_minus_the_control():
     (target,) = extrapolate(["A+C", "B+C", "C", "ctrl", "A", "B"], ["B+A"]).targets
     assert target.weights == {"A": 1, "B": 1, "ctrl": -1}
