@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
+from textwrap import wrap
 
 from cmm_props.arithmetic.verdicts import Verdict
 from cmm_props.certificates import exhibits, failures
@@ -52,6 +53,9 @@ def side_by_side(line: Line, width: int) -> Iterator[Line]:
 
 def _laid_out(line: Line) -> Iterator[str]:
     for part in side_by_side(line, WIDTH):
+        if len(part) == 1 and isinstance(part[0], str):
+            yield from wrap(part[0], WIDTH, subsequent_indent=_GAP, break_long_words=False)
+            continue
         boxes = list(map(_box, part))
         for row in zip_longest(*boxes, fillvalue=""):
             cells = (cell.ljust(len(box[0])) for cell, box in zip(row, boxes, strict=True))

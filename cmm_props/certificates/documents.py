@@ -51,7 +51,7 @@ def parse(content: bytes) -> Any:
 
 def _fault(text: str, error: json.JSONDecodeError) -> str:
     if not text.lstrip().startswith("{"):
-        return "it is not a witness file: it is not a JSON object"
+        return f"it is not a witness file: it starts with {text.lstrip()[:12]!r}, and not with '{{'"
     rest = text[error.pos :].strip()
     stops_early = error.msg.startswith("Unterminated") or not set(rest) & set("}]\n")
     if stops_early and error.msg != "Extra data":

@@ -37,7 +37,14 @@ Line: TypeAlias = list[str | Table]
 Block: TypeAlias = tuple[str, list[Line]]
 """A heading, and its lines."""
 
-_SYMBOLS = {"tau": "τ", "group": "𝔊", "phi": "φ", "other_phi": "φ′"}
+_SYMBOLS = {
+    "tau": "τ",
+    "group": "𝔊",
+    "phi": "φ",
+    "other_phi": "φ′",
+    "effects": "W",
+    "other_effects": "W′",
+}
 
 
 def _cut(items: Sequence[Any], rest: Any) -> list[Any]:
@@ -83,7 +90,10 @@ def _setting(case: Case) -> Iterator[Line]:
     ]
     fields = {"phi": case.attributes.phi} | notation.chosen_fields(case)
     if isinstance(case, Interaction):
-        yield [f"H = {attributes(case.interactions.attributes)}"]
+        yield [
+            f"m = {case.interactions.factors}",
+            f"H = {attributes(case.interactions.attributes)}",
+        ]
         del fields["interactions"]
     if fields.get("other_phi") == fields["phi"]:
         fields.pop("other_phi", None)
@@ -144,7 +154,12 @@ def _class(case: Case) -> Iterator[Line]:
 def _finite_model(case: Case, model: Model, mark: str) -> Iterator[Line]:
     q, k, mixing = f"Q{mark}", f"K{mark}", model.mixing
     masses = tuple(map(model.masses, range(len(model.indexing))))
-    line = [_entry(q, model.indexing), _entry(f"B{q}", masses)]
+    line = [_entry(f"B{q}", masses)]
+    if _is_matrix(model.indexing):
+        line.insert(0, _entry(q, model.indexing))
+    else:
+        for a, modulator in enumerate(model.indexing[:MOST]):
+            yield [f"{q}({attribute_name(case, a)}) = {text(modulator)}"]
     if isinstance(mixing, StochasticMixing):
         features = tuple(map(mixing.feature_masses, model.laws))
         line += [_entry(k, mixing.rows), _entry(f"{k}B{q}", features)]

@@ -94,7 +94,12 @@ def prose(sentence: str) -> str:
 
 def _entry(entry: str | Table) -> str:
     if isinstance(entry, str):
-        return math(entry)
+        # TeX breaks a formula only at operators, and a long one here is mostly a list.
+        return (
+            re.sub(r"([,;]) ", r"\1\\allowbreak ", math(entry))
+            if len(entry) > _WIDTH
+            else math(entry)
+        )
     rows = " \\\\[2pt] ".join(" & ".join(map(math, row)) for row in entry.rows)
     array = f"\\begin{{array}}{{{'c' * len(entry.rows[0])}}} {rows} \\end{{array}}"
     return f"{math(entry.label)} = \\left({array}\\right)"

@@ -7,7 +7,11 @@ from typing import Any
 
 from flint import fmpq
 
-from cmm_props.arithmetic.polynomials import Polynomial
+from cmm_props.arithmetic.polynomials import Polynomial, affine
+from cmm_props.model.causal.grids import TableMechanism
+from cmm_props.model.causal.interventions import OneDag
+from cmm_props.model.causal.linear import LinearMechanism
+from cmm_props.model.causal.mechanisms import Mechanisms
 from cmm_props.model.embeddings import Embedding, Noise
 from cmm_props.model.gaussians import Gaussian
 from cmm_props.model.groups import ListedGroup, NamedGroup
@@ -114,6 +118,10 @@ def chosen_fields(value: Value) -> dict[str, Any]:
 def by_fields(value: Value) -> str:
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(value).__name__).lower()
     parts = [f"{k.replace('_', ' ')} = {text(v)}" for k, v in chosen_fields(value).items()]
+    if len(value.fields()) == len(parts) == 1:
+        (only,) = value.fields().values()
+        if isinstance(only, tuple) and only and all(isinstance(part, Value) for part in only):
+            return f"{words} [{'; '.join(map(text, only))}]"
     return f"{words} [{'; '.join(parts)}]" if parts else words
 
 
@@ -204,8 +212,20 @@ def _product(law: Product) -> str:
     return " ⊗ ".join(map(text, law.factors))
 
 
+def _linear_mechanism(mechanism: LinearMechanism) -> str:
+    (terms,) = affine((mechanism.row,), (-mechanism.shift,))
+    return f"{polynomial_text(terms)} = ε{subscript(mechanism.node)}"
+
+
+def _table_mechanism(mechanism: TableMechanism) -> str:
+    given = ", ".join(f"c{subscript(node)}" for node in mechanism.parents)
+    rows = text(mechanism.rows if given else mechanism.rows[0])
+    return f"c{subscript(mechanism.node)}{' | ' if given else ''}{given} ~ {rows}"
+
+
 # By exact type: a subclass may have fields that its parent's formula would hide.
 _RULES: dict[type, Callable[[Any], str]] = {
+    Affine: lambda layer: _layer(layer, len(layer.shift)),
     AffineIndexings: lambda maps: f"every map a ↦ Wφ(a) + b, with φ = {text(maps.phi)}",
     AnyIndexing: lambda _: "every indexing map",
     Atoms: lambda space: f"{range_text(space.dim)} with ν = {text(space.weights)}",
@@ -217,10 +237,14 @@ _RULES: dict[type, Callable[[Any], str]] = {
     ExpPolynomial: _exp_polynomial,
     Gaussian: _gaussian,
     Johnson: _johnson,
+    LinearMechanism: _linear_mechanism,
     ListedGroup: lambda group: set_text(map(text, group.members)),
     LocationScale: _location_scale,
+    Mechanisms: lambda model: f"[{'; '.join(map(text, model.members))}]",
     NamedGroup: lambda group: f"the {group.name} maps",
     Noise: _noise,
+    OneDag: lambda _: "every map whose mechanisms lie on one DAG",
     Permutation: _permutation,
     Product: _product,
+    TableMechanism: _table_mechanism,
 }

@@ -83,8 +83,10 @@ class Witness:
 
 
 def _check_header(data: Any) -> None:
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
+    if not isinstance(data, dict) or "format" not in data:
         raise InputError(f'it is not a witness file: it lacks "format": "{FORMAT}"')
+    if (found := data["format"]) != FORMAT:
+        raise InputError(f"it is not a witness file: its format is {found!r:.60}, not {FORMAT!r}")
     version = data.get("version")
     if type(version) is not int or version < 1:
         raise InputError(f'"version" must be a whole number from 1, not {version!r:.40}')

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -71,7 +72,7 @@ def test_lean_rejects_it_once_the_conclusion_holds(path, lean):
     done = lean(text)
     assert not is_proved(done)
     assert "conclusion_fails" in failed_theorems(text, done)
-    assert re.search(r"¬Conclusion\s+is false", done.stdout), done.stdout
+    assert re.search(r"proposition\s+¬(Conclusion|MeetInShared.*?)\s+is false", done.stdout, re.S)
 
 
 def test_one_changed_row_fails_the_conclusion_and_nothing_else(sample, lean):
@@ -97,7 +98,7 @@ def examples_for(claim, case):
         truth = truths[name] = CertifyingEvaluator().decide(deferred(lambda: part(case))).truth  # noqa: B023
         if name == "affine-potentials" and not truths["common-support"]:
             continue  # Lean's x / 0 is 0, where a potential has no meaning
-        for route in (stated, traced):
+        for route in (stated, partial(traced, truth=truth)):
             try:
                 statement = route(part, data)
             except NotStated:

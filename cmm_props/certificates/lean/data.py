@@ -5,6 +5,7 @@ from typing import Any
 
 from cmm_props.errors import Unsupported
 from cmm_props.model.cases import AffineExtrapolation, Case, Interaction, Transport
+from cmm_props.model.causal.grids import GridModulation
 from cmm_props.model.groups import ListedGroup
 from cmm_props.model.indexing_classes import AnyIndexing, ListedIndexings
 from cmm_props.model.mixing_classes import ChannelMixings, ListedMixings
@@ -102,6 +103,9 @@ class Data:
                 shape = f"{name}.length = A.length ∧ ∀ r ∈ {name}, r.length = (row {name} 0).length"
                 about = f"The representation of {name.replace('φ', 'M')}, a row for each attribute."
                 yield about.replace("'", "′"), name, "Mat", literal(table), shape
+        if isinstance(self.modulation, GridModulation):
+            about, sizes = "How many values each node takes.", literal(self.modulation.sizes)
+            yield about, "sizes", "List Nat", sizes, "sizes.foldl (· * ·) 1 = ν.length"
         if isinstance(case, Interaction):
             about = "The interaction family. A set of factors is Σ 2^i over its members i."
             members = literal(case.interactions.attributes)

@@ -126,6 +126,10 @@ abbrev InMixingClass (K : Mat) : Prop := K ∈ 𝒦
 abbrev InMixingClass (K : Mat) : Prop :=
   ∀ c ∈ support, (support.map (row K)).count (row K c) ≤ channel.count (row K c)
 
+/-- Each topic has a word that no other topic uses. -/
+abbrev AnchorWords (K : Mat) : Prop :=
+  ∀ c ∈ concepts, ∃ x ∈ List.range (row K c).length, ∀ d ∈ concepts, (0 < entry (row K d) x ↔ d = c)
+
 /-- μ ≪ ν. -/
 abbrev Dominated (μ : Vec) : Prop := ∀ c ∈ concepts, c ∉ support → entry μ c = 0
 
@@ -171,6 +175,12 @@ abbrev Separates (h : Vec) (S T : Mat) : Prop :=
 /-- Definition 3 for a finite class: no simplex is degenerate, and any two meet in a shared face. -/
 abbrev SimplicialComplex (hyperplanes : Mat) : Prop :=
   ∀ S ∈ simplices, Independent S ∧ ∀ T ∈ simplices, ∃ h ∈ hyperplanes, Separates h S T
+
+/-- A consequence of Definition 3 for {K, K′}: if two concept laws μ and μ′ give the same features,
+then μ has mass only at rows of K that K′ has too. -/
+abbrev MeetInSharedFace (K K' : Mat) (μ μ' : Vec) : Prop :=
+  Stochastic 2 ν.length [μ, μ'] ∧ Dominated μ ∧ Dominated μ' ∧ combine μ K = combine μ' K' →
+    ∀ c ∈ support, 0 < entry μ c → row K c ∈ support.map (row K')
 
 /-- v is a linear combination of the rows. -/
 abbrev InSpan (v : Vec) (rows : Mat) : Prop := rank (v :: rows) = rank rows
@@ -233,3 +243,15 @@ abbrev InteractionForm (relations : List Relation) : Prop :=
 /-- The φ_H(S) have no relation, so any densities are ∝ exp Σ h_T(c), over the T ∈ H with T ⊆ S. -/
 abbrev InteractionForm (relations : List Relation) : Prop :=
   SpansRelations indicators A relations ∧ relations = []
+
+/-- The value of node i in the cell c of the grid. The last node varies fastest. -/
+def node (i c : Nat) : Nat := c / (sizes.drop (i + 1)).foldl (· * ·) 1 % sizes.getD i 1
+
+/-- Each node of σ(c) is a function of one node of c. -/
+abbrev Componentwise (σ : List Nat) : Prop :=
+  ∀ i ∈ List.range sizes.length, ∃ j ∈ List.range sizes.length, ∀ c ∈ concepts, ∀ d ∈ concepts,
+    node j c = node j d → node i (image σ c) = node i (image σ d)
+
+/-- Δ(a, a₀) = Σ Δ(b, a₀) over the parts b. -/
+abbrev PotentialsAdd (Q : Mat) (a : Nat) (parts : List Nat) : Prop :=
+  ∀ c ∈ support, ratio Q a c = (parts.map (ratio Q · c)).foldl (· * ·) 1

@@ -1,10 +1,7 @@
 """One self-contained Lean 4 file for a finite witness."""
 
 import re
-from collections.abc import Callable
-from typing import Any
 
-from cmm_props.arithmetic.statements import Statement
 from cmm_props.certificates.describing import size_text, title
 from cmm_props.certificates.lean.data import Data
 from cmm_props.certificates.lean.library import with_definitions
@@ -27,9 +24,20 @@ def _comment(*lines: str) -> str:
     return "".join(f"-- {printable(line)}".rstrip() + "\n" for line in lines)
 
 
-def proposition(part: Callable[[Any], Statement], data: Data) -> Proposition:
-    """A premise or a conclusion in Lean. Raises `NotStated`."""
-    return stated(part, data) or traced(part, data)
+def _conclusion(verification: Verification, data: Data) -> Proposition:
+    part = verification.claim.conclusion
+    found = stated(part, data) or traced(part, data, truth=False)
+    if found.part is not None:
+        failing = verification.judgement.evaluator.named.get(found.part)
+        if failing is None or failing.truth is not False:
+            raise NotStated("the part of it that fails has no definition in Lean")
+    return found
+
+
+def _refutation(statement: Proposition) -> str:
+    if not statement.examples:
+        return "by decide +kernel"
+    return f"fun all => absurd (all {' '.join(statement.examples)}) (by decide +kernel)"
 
 
 def proof(statement: Proposition) -> str:
@@ -50,7 +58,7 @@ def lean_source(verification: Verification) -> str:
     witness, claim = verification.witness, verification.claim
     data = Data(witness.case)
     try:
-        conclusion = proposition(claim.conclusion, data)
+        conclusion = _conclusion(verification, data)
     except NotStated as why:
         raise Unsupported(f"Lean cannot be given the conclusion of {claim.id}: {why}") from None
     blocks = [
@@ -62,7 +70,7 @@ def lean_source(verification: Verification) -> str:
     proved, unchecked = {"well_formed": "WellFormed"}, []
     for premise in claim.kept:
         try:
-            statement = proposition(premise, data)
+            statement = stated(premise, data) or traced(premise, data, truth=True)
         except NotStated as why:
             unchecked.append(f"NOT CHECKED: the premise {premise.id}, since {why}.")
             continue
@@ -78,7 +86,7 @@ def lean_source(verification: Verification) -> str:
     blocks += [
         _comment(conclusion.remark or "What the claim concludes.")
         + f"abbrev Conclusion : Prop :=\n  {conclusion.text}",
-        "theorem conclusion_fails : ¬ Conclusion := by decide +kernel",
+        f"theorem conclusion_fails : ¬ Conclusion :=\n  {_refutation(conclusion)}",
         f"theorem counterexample :\n    {everything} :=\n  ⟨" + ",\n   ".join(proved) + "⟩",
         "#print axioms counterexample\n",
     ]

@@ -5,20 +5,25 @@ They are found by what they are and not by their ids, which a user's claim may r
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 
 from cmm_props.arithmetic import cones, linear
 from cmm_props.arithmetic.rationals import ONE, ZERO, Matrix, Vector
 from cmm_props.certificates.lean.data import Data, literal, model_name
-from cmm_props.claims import corollary_1, theorem_2, theorem_3, theorem_4
+from cmm_props.claims import corollary_1, theorem_2, theorem_3, theorem_4, topic_models
 from cmm_props.claims import premises as p
+from cmm_props.claims.composite import COMPOSITE
 from cmm_props.claims.proposition_1 import PROP1
+from cmm_props.claims.proposition_7 import PROP7
 from cmm_props.claims.theorem_1 import THM1
 from cmm_props.claims.theorem_2_no_anchor import THM2_NO_ANCHOR
 from cmm_props.claims.theorem_2_no_jacobian import THM2_NO_JACOBIAN
 from cmm_props.claims.theorem_4_linear_span import linear_span
 from cmm_props.claims.unrestricted_indexing import UNRESTRICTED_INDEXING
+from cmm_props.families.topics import TopicMatrices, has_anchor_words
 from cmm_props.model.cases import AffineExtrapolation, Interaction
+from cmm_props.model.causal.cases import Composition
 from cmm_props.model.mixing_classes import ChannelMixings
 
 
@@ -30,8 +35,10 @@ class NotStated(Exception):
 class Proposition:
     text: str
     examples: tuple[str, ...] = ()
-    """For one that starts with ∃: the values that make it true. Lean checks them."""
+    """The values that make an opening ∃ true, or an opening ∀ false. Lean checks them."""
     remark: str = ""
+    part: str | None = None
+    """For a consequence of the conclusion: the named part that must be the one that fails."""
 
 
 def _about_indexings(data: Data, text: str, *examples: str) -> Proposition:
@@ -41,10 +48,51 @@ def _about_indexings(data: Data, text: str, *examples: str) -> Proposition:
 
 
 def _in_class(data: Data) -> Proposition:
-    if not (data.mixings_stated and data.has_matrix):
+    mixings, member = data.case.model_class.mixings, "InMixingClass m.K"
+    if isinstance(mixings, TopicMatrices):
+        member = f"Stochastic ν.length {mixings.words} m.K"
+        if mixings.condition != "any":
+            member += " ∧ AnchorWords m.K"
+            for index in range(len(data.case.models)):
+                _anchor_words(index, data)
+    elif not (data.mixings_stated and data.has_matrix):
         raise NotStated("its class has no definition in Lean")
     models = ", ".join(map(model_name, range(len(data.case.models))))
-    return _about_indexings(data, f"∀ m ∈ [{models}], InIndexingClass m.Q ∧ InMixingClass m.K")
+    return _about_indexings(data, f"∀ m ∈ [{models}], InIndexingClass m.Q ∧ {member}")
+
+
+def _anchor_words(index: int, data: Data) -> Proposition:
+    if not has_anchor_words(data.k(data.case.models[index].mixing)):
+        raise NotStated("sufficient scatter has no definition in Lean")
+    return Proposition(f"AnchorWords {model_name(index)}.K")
+
+
+def _models_reducible(data: Data) -> Proposition:
+    carrier = data.space.carrier
+    ours, theirs = ([data.k(model.mixing)[c] for c in carrier] for model in data.case.models)
+    remark = "A consequence of Definition 3 for {K, K′}."
+    if min(map(linear.rank, (ours, theirs))) < len(carrier):
+        text = "∀ m ∈ [M, M'], Independent (support.map (row m.K))"
+        return Proposition(text, remark=remark)
+    for ray in cones.meeting_rays(ours, theirs):
+        if any(x and row not in theirs for x, row in zip(ray, ours, strict=False)):
+            halves = (dict(zip(carrier, ray[at:], strict=False)) for at in (0, len(carrier)))
+            laws = ([2 * half.get(c, ZERO) for c in range(data.space.dim)] for half in halves)
+            text = "∀ μ μ', MeetInSharedFace M.K M'.K μ μ'"
+            return Proposition(text, tuple(map(literal, laws)), remark)
+    raise NotStated("the two mixings are reducible")
+
+
+def _composite(data: Data) -> Proposition:
+    assert isinstance(data.case, Composition)
+    whole, parts = data.case.composite, literal(data.case.parts)
+    return Proposition(
+        f"FeatureEquivalent M M' [{whole}] ∧\n"
+        f"  PotentialsAdd M.Q {whole} {parts} ∧ PotentialsAdd M'.Q {whole} {parts} ∧\n"
+        "  ∃ σ ∈ automorphisms, MixingsRelated M.K M'.K σ ∧ "
+        f"PotentialsPreserved M.Q M'.Q σ [{whole}]",
+        remark=f"The attribute {whole} is the composite of the interventions {parts}.",
+    )
 
 
 def _unrestricted(data: Data) -> Proposition:
@@ -130,6 +178,7 @@ def _theorem_2(data: Data) -> Proposition:
     )
 
 
+_RELATED = "∃ σ ∈ automorphisms, BlackwellEquivalent M M' σ"
 _FEATURES, _POTENTIALS = "FeatureEquivalent M M' A_ex", "PotentialsPreserved M.Q M'.Q τ A_ex"
 
 _STATED: dict[object, str | Proposition | Callable[[Data], Proposition]] = {
@@ -163,9 +212,22 @@ _STATED: dict[object, str | Proposition | Callable[[Data], Proposition]] = {
         "    ∀ z ∈ [M, M', M''], Related x y → Related y z → Related x z",
         remark="~𝔊 is reflexive, symmetric and transitive on the three models.",
     ),
-    THM1.conclusion: Proposition(
-        "∃ σ ∈ automorphisms, BlackwellEquivalent M M' σ",
-        remark="Some transition relates M and M′. Theorem 1 says this and more.",
+    THM1.conclusion: Proposition(_RELATED, remark="Theorem 1 says this, and more of σ."),
+    topic_models.anchored: partial(_anchor_words, 0),
+    topic_models.other_anchored: partial(_anchor_words, 1),
+    topic_models.full_rank_mixtures: "rank (A_o.map (law M.Q)) = ν.length",
+    topic_models.models_reducible: _models_reducible,
+    topic_models.permuted: _RELATED,
+    topic_models.identifiable: Proposition(
+        _RELATED,
+        remark="The claim says this, and that the word laws give Φ.",
+        part="a permutation of the topics relates M and M′",
+    ),
+    COMPOSITE.conclusion: _composite,
+    PROP7.conclusion: Proposition(
+        "∃ σ ∈ automorphisms, MixingsRelated M.K M'.K σ ∧ Componentwise σ",
+        remark="Proposition 7 says this, and more of σ.",
+        part="τ is a componentwise map",
     ),
     theorem_2.THM2.conclusion: _theorem_2,
     THM2_NO_ANCHOR.conclusion: _I,
