@@ -12,7 +12,7 @@ from cmm_props.search.cells import Cell, select
 from cmm_props.search.options import Options
 from cmm_props.search.parallel import in_parallel
 from cmm_props.search.reducing import Effort
-from cmm_props.search.refuting import FINITE, NOT_FOUND, Budget, Refutation, refute_cell
+from cmm_props.search.refuting import FINITE, NOT_FOUND, Budget, Refutation, is_plain, refute_cell
 
 NEEDED, DEFINITIONAL, CLAIM_FALSE = "needed", "definitional", "claim-false"
 
@@ -37,7 +37,7 @@ class _Question:
 def _cells(claim: Claim, families: Sequence[str]) -> list[Cell]:
     """The families that a claim is stated for, or for a general claim the first that applies."""
     cells = select([claim], families)
-    return cells if families or (claim.families and cells[0].family.id != "finite") else cells[:1]
+    return cells if families or claim.families else cells[:1]
 
 
 def _answer(question: _Question) -> dict[str, Any]:
@@ -45,7 +45,7 @@ def _answer(question: _Question) -> dict[str, Any]:
     claim = whole if question.premise is None else whole.without(question.premise)
     cells, searches = _cells(whole, question.families), list[Refutation]()
     for cell in cells:
-        budget = _FINITE if cell.family.id == "finite" else _OTHER
+        budget = _FINITE if is_plain(cell) else _OTHER
         shared = budget.examples if budget is _FINITE else budget.examples // len(cells)
         options = Options(examples=question.examples or max(shared, _FEWEST), seed=question.seed)
         searches.append(found := refute_cell(replace(cell, claim=claim), options, budget, whole))

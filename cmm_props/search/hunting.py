@@ -1,10 +1,13 @@
 """Drawing cases until one breaks a claim, and letting Hypothesis shrink it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
+from cmm_props.arithmetic.statements import Statement, fact
 from cmm_props.certificates.describing import size_text
-from cmm_props.claims.judging import AGREES, FAILS, REJECTED
+from cmm_props.claims.claim import Premise
+from cmm_props.claims.judging import AGREES, FAILS, REJECTED, judge
 from cmm_props.model.cases import Case
 from cmm_props.model.choices import Request
 from cmm_props.model.values import fingerprint
@@ -20,11 +23,18 @@ ATTEMPTS_PER_CASE = 10
 LEAST_ACCEPTANCE = 0.01
 
 
+def _nothing(case: Case) -> Statement:
+    return fact(True)
+
+
 class Hunt:
     """A search of one cell. `found` is always the smallest certified counterexample so far."""
 
-    def __init__(self, cell: Cell, options: Options) -> None:
+    def __init__(self, cell: Cell, options: Options, dropped: Sequence[Premise] = ()) -> None:
         self.cell = cell
+        self._dropped = replace(cell.claim, given=(), premises=dropped, conclusion=_nothing)
+        self.outside = 0
+        """Cases that break a dropped premise. Only those say anything about it."""
         # A failure is certified either way, so one evaluator is enough to look for it.
         evaluator = "exact" if cell.family.id == "finite" else "mpmath"
         self.options = replace(options, evaluator=evaluator)
@@ -62,6 +72,9 @@ class Hunt:
         text = f"{self.cases:,} drawn case{'s' * (self.cases != 1)}"
         if self.cases:
             text += f" of up to {size_text(self.largest)}"
+        if self.cases and self._dropped.premises:
+            which = " or ".join(premise.id for premise in self._dropped.premises)
+            text += f", of which {self.outside:,} break {which}"
         if self.undecided:
             text += f", and {self.undecided:,} more that were undecided ({self.problem:.200})"
         if self.rejected and self.acceptance < 0.9:
@@ -93,6 +106,9 @@ class Hunt:
             self.rejected[next(reversed(trial.judgement.premises))] += 1
         elif trial.outcome in (AGREES, FAILS):
             self.cases += 1
+            if self._dropped.premises:
+                evaluator = trial.judgement.evaluator
+                self.outside += judge(self._dropped, case, evaluator).outcome == REJECTED
             for name, size in case.size().items():
                 self.largest[name] = max(size, self.largest.get(name, 0))
         else:

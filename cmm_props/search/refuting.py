@@ -20,6 +20,7 @@ from cmm_props.search.enumerating import Enumerator, Unsettled
 from cmm_props.search.hunting import Hunt
 from cmm_props.search.options import Options
 from cmm_props.search.reducing import Effort, Reducer, has_tables, order
+from cmm_props.search.sketches import KINDS
 
 NOT_FOUND = "not-found"
 
@@ -40,7 +41,7 @@ class Budget:
 
 
 FINITE = Budget(1000, Effort(redraws=50, candidates=6000), 50_000)
-CONTINUOUS = Budget(200, Effort(redraws=30, candidates=2000))
+OTHER = Budget(200, Effort(redraws=30, candidates=2000))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,8 +104,9 @@ def _digest(id: str) -> str:
 class _Search:
     """The stages of one search. Whenever it is stopped, its fields say only what is established."""
 
-    def __init__(self, cell: Cell, options: Options, budget: Budget) -> None:
-        self.cell, self.budget, self.hunt = cell, budget, Hunt(cell, options)
+    def __init__(self, cell: Cell, options: Options, budget: Budget, stated: Claim) -> None:
+        dropped = [premise for premise in stated.premises if premise.id in cell.claim.dropped]
+        self.cell, self.budget, self.hunt = cell, budget, Hunt(cell, options, dropped)
         self.reducer = self._reducer()
         self.enumerator = Enumerator(cell.claim, budget.enumeration)
         self.cleared: tuple[Case | None, str] | None = None
@@ -161,8 +163,9 @@ class _Search:
         return self.hunt.text() + enumerated
 
 
-def budget_for(cell: Cell) -> Budget:
-    return FINITE if cell.family.id == "finite" else CONTINUOUS
+def is_plain(cell: Cell) -> bool:
+    """Whether the cases are small tables, which are cheap to judge."""
+    return cell.family.id == "finite" and cell.claim.kind in KINDS
 
 
 def refute_cell(cell: Cell, options: Options, budget: Budget, stated: Claim) -> Refutation:
@@ -171,7 +174,7 @@ def refute_cell(cell: Cell, options: Options, budget: Budget, stated: Claim) -> 
     An interrupt ends the search with the best witness so far. Without one, it is raised.
     """
     start, claim, interrupted = time.process_time(), cell.claim, False
-    search = _Search(cell, options, budget)
+    search = _Search(cell, options, budget, stated)
     try:
         search.run()
     except KeyboardInterrupt:
@@ -224,7 +227,7 @@ def refute(
     stated = resolve(claim)
     weakened = stated.without(*([drop] if isinstance(drop, str) else drop))
     cell = select([weakened], [] if family is None else [family])[0]
-    budget = budget_for(cell)
+    budget = FINITE if is_plain(cell) else OTHER
     examples = budget.examples if examples is None else examples
     options = Options(examples=examples, seed=seed, dim=dim, attributes=attributes)
     return refute_cell(cell, options, budget, stated)

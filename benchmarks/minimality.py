@@ -1,0 +1,103 @@
+"""How often `refute` reaches the least known size, beside Hypothesis' shrinker alone.
+
+    python benchmarks/minimality.py [--seeds 20] [--shrinker-seeds 20] [--jobs J] [ROW ...]
+
+A row is a claim and the premises to drop, such as "thm4 hull". Both searches use one builder and
+one certified test. The shrinker gets a draw for each choice, which is what it shrinks best, and
+runs until it stops. Times are CPU seconds. The exit status is 1 if a goal is missed.
+"""
+
+import argparse
+import json
+import sys
+import time
+from pathlib import Path
+from random import Random
+from statistics import median
+
+from hypothesis import Phase, find, settings
+from hypothesis.errors import NoSuchExample
+
+from cmm_props import refute
+from cmm_props import strategies as cst
+from cmm_props.claims.catalogue import claim_named
+from cmm_props.claims.judging import FAILS, certify
+from cmm_props.search.parallel import cores, in_parallel
+
+TABLE = Path(__file__).resolve().parent.parent / "tests/counterexamples/premise_table.json"
+LEAST = json.loads(TABLE.read_text(encoding="utf-8"))["false"]
+SHARE, SECONDS = 0.95, 5
+
+
+def ours(id, dropped, seed):
+    found = refute(id, dropped, family="finite", seed=seed)
+    return found.size, found.minimality
+
+
+def shrinker(id, dropped, seed):
+    claim = claim_named(id).without(*dropped)
+    cases = cst.cases(claim.kind.kind, enforce=[premise.id for premise in claim.kept])
+    profile = settings(max_examples=1000, database=None, phases=(Phase.generate, Phase.shrink))
+    try:
+        case = find(
+            cases,
+            lambda case: certify(claim, case).outcome == FAILS,
+            settings=profile,
+            random=Random(seed),
+        )
+    except NoSuchExample:
+        return None, None
+    return case.size(), None
+
+
+def trial(task):
+    search, row, seed = task
+    id, *dropped = row.split()
+    start = time.process_time()
+    size, minimality = search(id, dropped, seed)
+    return {"size": size, "minimality": minimality, "seconds": time.process_time() - start}
+
+
+def reached(row, run):
+    return run["size"] is not None and LEAST[row].items() <= run["size"].items()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("rows", nargs="*", metavar="ROW")
+    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--shrinker-seeds", type=int, default=20)
+    parser.add_argument("--jobs", type=int, default=cores())
+    arguments = parser.parse_args()
+    if unknown := set(arguments.rows) - set(LEAST):
+        parser.error(f"no such row: {', '.join(sorted(unknown))}")
+    seeds = {ours: arguments.seeds, shrinker: arguments.shrinker_seeds}
+    heading = "least size  smallest  median s"
+    print(f"{'':37}{'refute':^41}{'the shrinker alone':^32}\n{'':37}{heading}  in scope  {heading}")
+    missed = False
+    for row in arguments.rows or LEAST:
+        tasks = [(search, row, seed) for search, count in seeds.items() for seed in range(count)]
+        runs = {ours: [], shrinker: []}
+        for index, run in in_parallel(trial, tasks, arguments.jobs):
+            runs[tasks[index][0]].append(run)
+        # "smallest" counts the runs that tie with the best of both searches in every size.
+        sizes = [run["size"] for group in runs.values() for run in group if run["size"]]
+        best = min(sizes, key=lambda size: list(size.values()), default={})
+        line = f"{row:37}"
+        for search, group in runs.items():
+            if not group:
+                continue
+            hits, count = sum(reached(row, run) for run in group), len(group)
+            ties = sum(run["size"] == best for run in group)
+            seconds = median(run["seconds"] for run in group)
+            line += f"{f'{hits}/{count}':>10}{f'{ties}/{count}':>10}{seconds:10.2f}"
+            if search is ours:
+                scoped = sum(run["minimality"] == "minimal-in-scope" for run in group)
+                line += f"{f'{scoped}/{count}':>10}  "
+                missed |= hits < SHARE * count or seconds >= SECONDS
+        print(line, flush=True)
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
