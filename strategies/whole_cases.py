@@ -74,7 +74,11 @@ def cases(
     design: Any = None,
 ) -> st.SearchStrategy[Any]:
     """Cases of one kind, built to meet the premises in `enforce`. All else is drawn freely."""
-    _builder(family, str(kind))
+    load_families()
+    with arguments.blaming("family", family):
+        family_named(str(family))
+    with arguments.blaming("kind", kind):
+        builder = builder_for(str(kind), str(family))
     ids = [enforce] if isinstance(enforce, str) or not isinstance(enforce, Iterable) else [*enforce]
     if not all(isinstance(id, str) for id in ids):
         raise arguments.invalid("enforce", enforce, "expected the ids of premises")
@@ -86,7 +90,6 @@ def cases(
         attributes=count if design is None else None,
         design=None if design is None else designs.design_builder(design, kind, premises, count),
     )
-    builder = builder_for(kind, str(family))
     return _checked(
         lambda choices: builder(choices, request), family=family, dim=dim, attributes=attributes
     )

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from cmm_props.arithmetic import linear, polynomials
 from cmm_props.arithmetic.base import Number, Point, Undecidable
-from cmm_props.arithmetic.batched import Array, batch
+from cmm_props.arithmetic.batched import Array, batch, floats, real_points
 from cmm_props.arithmetic.polynomials import Polynomial
 from cmm_props.arithmetic.rationals import ONE, ZERO, Matrix, Vector, to_float
 from cmm_props.arithmetic.statements import Statement, almost_everywhere, constant, equal, fact
@@ -195,6 +195,12 @@ class Embedding(Mixing):
         return fact(True, "sufficient: embeddings followed by one injective channel")
 
     def mix(self, concepts: Any) -> Array:
+        if self.as_affine is not None:
+            array, dtype = real_points(concepts, self.dim)
+            matrix, shift = map(floats, self.as_affine)
+            features = array @ matrix.T
+            features += shift
+            return np.asarray(features, dtype=dtype, order="C")
         ar, point = batch(concepts, self.dim)
         return ar.gather(self.at(point))
 

@@ -13,6 +13,10 @@ from cmm_props.model.values import Value
 MAX_DEGREE = 8
 SHAPES = ("normal", "logistic")
 
+_STEPS = 512
+_DEPTH = 50.0
+"""Where the log-density is this far below its peak, the mass is less than floats can sample."""
+
 
 class Marginal(Value):
     """A law with a positive density on ℝ."""
@@ -148,14 +152,19 @@ class ExpPolynomial(Marginal):
         return spread * ar.number(HALF) - ar.number(tilt * tilt / (4 * curve))
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
-        """Rejection from a Gaussian envelope, whose bound is found at the critical points."""
+        """Rejection from a step function. p is monotone on each step, so its ends bound it."""
         p = np.polynomial.Polynomial(floats(self.coefficients))
-        low, high, _ = integrals.bulk(self.coefficients, 2.0)
-        centre, spread = (low + high) / 2, (high - low) / 3
-        excess = p + np.polynomial.Polynomial([-centre, 1.0]) ** 2 / (2 * spread**2)
-        bound = np.max(excess(excess.deriv().roots().real))
+        if p.degree() == 2:
+            variance = -1 / (2 * p.coef[2])
+            return rng.normal(p.coef[1] * variance, np.sqrt(variance), size=count)
+        low, high, _ = integrals.bulk(self.coefficients, _DEPTH)
+        turns = np.clip(p.deriv().roots().real, low, high)
+        ends = np.unique(np.concatenate([np.linspace(low, high, _STEPS), turns]))
+        tops, widths = np.maximum(p(ends[:-1]), p(ends[1:])), np.diff(ends)
+        masses = widths * np.exp(tops - tops.max())
         kept = np.empty(0)
         while len(kept) < count:
-            x = rng.normal(centre, spread, size=2 * count + 16)
-            kept = np.concatenate([kept, x[rng.exponential(size=len(x)) > bound - excess(x)]])
+            steps = rng.choice(len(masses), size=count + 16, p=masses / masses.sum())
+            x = ends[steps] + widths[steps] * rng.random(len(steps))
+            kept = np.concatenate([kept, x[rng.exponential(size=len(x)) > tops[steps] - p(x)]])
         return kept[:count]

@@ -9,6 +9,7 @@ from cmm_props.recovery.alignment import Alignment
 from cmm_props.recovery.fitting import assignment, fit, lengths, lengths_or_zero
 
 _SWEEPS = 8
+_HEAVIEST = 1e4
 
 
 def _result(
@@ -70,9 +71,15 @@ def samples(truth: Array, estimate: Array, group: Structure, offset: bool) -> Al
     if offset or not group.has("linear"):
         shift = truth.mean(axis=0) - estimate.mean(axis=0) @ matrix
     else:
-        # Fitted again through the origin, and still measured against the spread: a far mean
-        # would otherwise make every estimate look close.
-        matrix, _, order = fit(truth, estimate, group, group.reads)
+        # A fit through the origin is the centred one with a row for the means. The weight of that
+        # row is capped, or far means would drown the others in rounding.
+        farthest = float((np.abs(truth.mean(axis=0)) / lengths(centred)).max())
+        weight = min(count**0.5, _HEAVIEST / farthest) if farthest else count**0.5
+        ours, theirs = (
+            np.vstack([_centred(x), weight * x.mean(axis=0)]) for x in (truth, estimate)
+        )
+        matrix, _, order = fit(ours, theirs, group, group.reads)
+        # Measured against the spread, since a far mean would make every estimate look close.
         left = np.maximum(left, lengths_or_zero(truth - estimate @ matrix) / lengths(centred))
     return _result(group, left, estimate @ matrix + shift, order, matrix.T, shift)
 

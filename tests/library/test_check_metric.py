@@ -1,0 +1,99 @@
+"""Right scores pass, and each well-known fault is found."""
+
+import numpy as np
+import pytest
+from hypothesis.errors import InvalidArgument
+from scipy.optimize import linear_sum_assignment
+from scipy.stats import rankdata
+
+from cmm_props import align, check_metric
+
+
+def correlations(truth, estimate):
+    return np.corrcoef(truth.T, estimate.T)[: truth.shape[1], truth.shape[1] :]
+
+
+def mcc(truth, estimate, size=np.abs):
+    table = size(correlations(truth, estimate))
+    return table[linear_sum_assignment(-table)].mean()
+
+
+def rank_mcc(truth, estimate, size=np.abs):
+    return mcc(rankdata(truth, axis=0), rankdata(estimate, axis=0), size)
+
+
+def inverted_assignment(truth, estimate):
+    table = np.abs(correlations(truth, estimate))
+    rows, columns = linear_sum_assignment(-table)
+    return table[columns, rows].mean()
+
+
+def r_squared(truth, estimate):
+    design = np.column_stack([estimate, np.ones(len(estimate))])
+    return 1 - np.var(truth - design @ np.linalg.lstsq(design, truth)[0]) / np.var(truth)
+
+
+def centring_in_place(truth, estimate):
+    estimate -= estimate.mean(axis=0)
+    return mcc(truth, estimate)
+
+
+def amari(truth, estimate):
+    shares = np.abs(np.linalg.solve(truth, estimate))
+    return (shares / shares.max(axis=0)).sum() - len(shares)
+
+
+@pytest.mark.parametrize(
+    ("metric", "options"),
+    [
+        (mcc, {"invariant_to": "scaled-permutation"}),
+        (lambda *x: 1e-9 * (1 - mcc(*x)), {"invariant_to": "scaled-permutation"}),
+        (rank_mcc, {"invariant_to": "componentwise"}),
+        (rank_mcc, {"invariant_to": "scaled-permutation", "within": "affine"}),
+        (r_squared, {"invariant_to": "affine"}),
+        (amari, {"invariant_to": "scaled-permutation", "kind": "mixing"}),
+        (
+            lambda *x: align(*x, up_to="triangular", dag=[(2, 0)]).residual,
+            {"invariant_to": "triangular", "dag": [(2, 0)]},
+        ),
+    ],
+)
+def test_right_metrics_pass(metric, options):
+    check_metric(metric, examples=30, **options)
+
+
+@pytest.mark.parametrize(
+    ("metric", "group", "words"),
+    [
+        (inverted_assignment, "permutation", r"(?s)not invariant.*\[\[0\. \d\. \d\.\]\n"),
+        (lambda *x: rank_mcc(*x, size=np.asarray), "componentwise", r"(?s)not invariant.*-1"),
+        (mcc, "componentwise", r"(?s)not invariant.*sinh"),
+        (mcc, "signed-permutation", "not sensitive to a map"),
+        (r_squared, "scaled-permutation", "not sensitive to a map"),
+        (lambda truth, _: mcc(truth, truth), "affine", "pure noise"),
+        (lambda *x: np.linalg.matrix_rank(correlations(*x)), "affine", "pure noise"),
+        (centring_in_place, "scaled-permutation", "wrote to the estimate"),
+        (lambda *_: np.nan, "affine", "gives nan"),
+    ],
+)
+def test_faults_are_found(metric, group, words):
+    with pytest.raises(AssertionError, match=words):
+        check_metric(metric, invariant_to=group)
+
+
+@pytest.mark.parametrize(
+    ("metric", "options", "words"),
+    [
+        (None, {}, "metric=None"),
+        (mcc, {"invariant_to": "perm"}, "invariant_to='perm'"),
+        (mcc, {"samples": 3}, "samples=3"),
+        (mcc, {"dim": 0}, "dim=0"),
+        (mcc, {"tolerance": -1}, "tolerance=-1"),
+        (mcc, {"kind": "mixing", "invariant_to": "componentwise"}, "affine maps"),
+        (correlations, {}, "one number"),
+        (lambda *x: (mcc(*x), "order"), {}, "one number"),
+    ],
+)
+def test_bad_arguments(metric, options, words):
+    with pytest.raises(InvalidArgument, match=words):
+        check_metric(metric, **({"invariant_to": "affine"} | options))

@@ -1,0 +1,78 @@
+"""A bad argument is refused when the strategy is made, by name and value."""
+
+import re
+
+import numpy as np
+import pytest
+from hypothesis.errors import InvalidArgument
+
+from cmm_props import strategies as cst
+
+REFUSED = [
+    ("transitions", {"dim": 0}, "dim=0"),
+    ("transitions", {"dim": 2.0}, "dim=2.0"),
+    ("transitions", {"dim": True}, "dim=True"),
+    ("transitions", {"dim": 10**9}, "from 1 to 32"),
+    ("transitions", {"group": "afine"}, "Did you mean 'affine'"),
+    ("transitions", {"group": None}, "group=None"),
+    ("transitions", {"outside": ["affine"]}, "outside=['affine']"),
+    ("transitions", {"group": "permutation", "outside": "affine"}, "every permutation map"),
+    ("transitions", {"dim": 1, "outside": "componentwise"}, "when dim=1"),
+    ("transitions", {"group": "triangular", "dag": [(0, 1), (1, 0)]}, "cycle"),
+    ("transitions", {"group": "triangular", "dag": np.eye(3)}, "(parent, child)"),
+    ("transitions", {"group": "triangular", "dag": [(0, 5)], "dim": 2}, "dag=[(0, 5)]"),
+    ("transitions", {"group": "triangular", "dag": [(0, 500)]}, "from 1 to 32"),
+    ("transitions", {"group": "affine", "dag": [(0, 1)]}, "only to the triangular"),
+    ("transitions", {"group": "block-affine", "blocks": (2, 2), "dim": 3}, "dim=3"),
+    ("transitions", {"group": "block-affine", "blocks": (2, 0)}, "blocks=(2, 0)"),
+    ("transitions", {"max_condition": float("nan")}, "max_condition=nan"),
+    ("transitions", {"max_condition": 0.5}, "max_condition=0.5"),
+    ("transitions", {"group": "orthogonal", "hard": "tiny-units"}, "impossible"),
+    ("transitions", {"hard": "tiny-unit"}, "Did you mean 'tiny-units'"),
+    ("transitions", {"hard": "far-means", "outside": "affine"}, "margin"),
+    ("mixing_matrices", {"dim": 3, "features": 2}, "features=2"),
+    ("attribute_sets", {"count": 1, "targets": "inside"}, "count=1"),
+    ("attribute_sets", {"targets": "in"}, "targets='in'"),
+    ("attribute_sets", {"design": ["a", "b"], "count": 3}, "design="),
+    ("representations", {"attributes": 3}, "attributes=3"),
+    ("interaction_families", {"factors": 9}, "factors=9"),
+    ("interaction_families", {"downward_closed": "yes"}, "downward_closed='yes'"),
+    ("dags", {"nodes": -1}, "nodes=-1"),
+    ("independent_sources", {"dim": 2, "gaussian": 3}, "gaussian=3"),
+    ("linear_gaussians", {"dim": 3, "features": 2}, "features=2"),
+    ("linear_gaussians", {"interventions": "do"}, "interventions='do'"),
+    ("linear_gaussians", {"interventions": (), "environments": 2}, "interventions=()"),
+    ("linear_gaussians", {"dim": 2, "targets": [2]}, "targets=[2]"),
+    ("linear_gaussians", {"targets": [0], "environments": 3}, "environments=3"),
+    ("linear_gaussians", {"dim": 2, "hard": "cancelling-paths"}, "dim ≥ 3"),
+    ("linear_gaussians", {"dag": [(0, 1), (1, 2)], "hard": "cancelling-paths"}, "two parents"),
+    ("linear_gaussians", {"hard": ["tiny-units", "integer-dtypes"]}, "tiny units"),
+    ("linear_gaussians", {"weights_by_parent": [[0, 1], [1, 0]]}, "cycle"),
+    ("linear_gaussians", {"weights_by_parent": [[0, np.nan], [0, 0]]}, "nan is not a finite"),
+    ("linear_gaussians", {"weights_by_parent": [[0, 1], [0]]}, "differ in length"),
+    ("linear_gaussians", {"noise_variances": [1, 0]}, "noise_variances=[1, 0]"),
+    ("linear_gaussians", {"noise_means": [1, 0], "dim": 3}, "noise_means"),
+    ("linear_gaussians", {"mixing": [[1, 2], [2, 4]]}, "independent columns"),
+    ("linear_gaussians", {"max_condition": 2}, "at least 5"),
+    ("models", {"family": "gausian"}, "Did you mean 'gaussian'"),
+    ("models", {"attributes": 0}, "attributes=0"),
+    ("models", {"dim": "3"}, "dim='3'"),
+    ("models", {"laws": [([0], [[-1]])]}, "not positive definite"),
+    ("models", {"laws": [([0], [[1]])], "family": "tilt"}, "family='tilt'"),
+    ("models", {"family": "finite", "features": 3}, "finite space"),
+    ("models", {"family": "tilt", "hard": "far-means"}, "family='gaussian'"),
+    ("model_classes", {"max_condition": None}, "max_condition=None"),
+    ("equivalent_pairs", {"tau": "affine"}, "tau='affine'"),
+    ("cases", {"kind": "pairs"}, "kind='pairs'"),
+    ("cases", {"kind": "pair", "enforce": [1]}, "enforce=[1]"),
+]
+
+
+@pytest.mark.parametrize(("name", "options", "words"), REFUSED)
+def test_refused_at_once(name, options, words):
+    with pytest.raises(InvalidArgument, match=re.escape(words)):
+        getattr(cst, name)(**options)
+
+
+def test_every_public_strategy_is_covered():
+    assert {name for name, _, _ in REFUSED} == set(cst.__all__)
