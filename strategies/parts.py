@@ -17,6 +17,7 @@ from cmm_props.model.mixing_classes import ListedMixings
 from cmm_props.model.mixings import Mixing
 from cmm_props.model.models import Model
 from cmm_props.model.modulations import Modulation, Modulator
+from cmm_props.model.paired import PairedMixing
 from cmm_props.model.spaces import Atoms
 from cmm_props.model.structures import Structure
 from cmm_props.model.transitions import Diffeomorphism, Transition
@@ -69,12 +70,16 @@ def refitted(
 ) -> Model:
     """The model with these parts, and its concepts moved by a map that has the hard cases."""
     dim, modulation = model.space.dim, model.modulation
+    if halves := isinstance(model.mixing, PairedMixing):
+        dim //= 2  # the user's mixing is the g of g ⊗ g
     if kernel is None and features is not None:
         if isinstance(model.space, Atoms):
             raise InputError("features= asks for a linear mixing, which a finite space lacks")
         kernel = Embedding.affine(
             matrices.mixing(choices, features, dim, bound, ()), (ZERO,) * features
         )
+    if halves and isinstance(kernel, Embedding):
+        kernel = PairedMixing(kernel)
     if indexing is not None or kernel is not None:
         model = Model(tuple(indexing or model.indexing), modulation, kernel or model.mixing)
     if hard:

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from flint import ctx, fmpq
+from flint import fmpq
 
-from cmm_props.arithmetic import dual, linear
-from cmm_props.arithmetic.base import Number, Point, Undecidable
-from cmm_props.arithmetic.exact import ExactArithmetic
-from cmm_props.arithmetic.rationals import Matrix, Vector
-from cmm_props.arithmetic.rigorous import BALL_BITS, BallEvaluator
+from cmm_props.arithmetic import dual, linear, polynomials
+from cmm_props.arithmetic.base import Number, Point
+from cmm_props.arithmetic.rationals import ZERO, Matrix, Vector
 from cmm_props.arithmetic.statements import Statement, constant, fact
 from cmm_props.errors import InputError
 from cmm_props.families.registry import Family
@@ -18,6 +16,7 @@ from cmm_props.model.cases import Pair
 from cmm_props.model.gaussians import Gaussian
 from cmm_props.model.indexing_classes import IndexingClass
 from cmm_props.model.modulations import Indexing, Modulation
+from cmm_props.model.refitting import is_refuted, pulled_exponent, pulled_kernel
 from cmm_props.model.spaces import Euclidean
 from cmm_props.model.transitions import Diffeomorphism, Transition
 
@@ -26,12 +25,6 @@ FAMILY = Family(
     "mean shifts N(W(a − a₀), I) under a nonlinear mixing (von Kügelgen et al. 2025)",
     has=("density", "score", "moments", "exact"),
 )
-
-
-def _balls_refute(statement: Statement) -> bool:
-    """Whether Arb shows it false, which under a twist is far quicker than exact arithmetic."""
-    with ctx.workprec(BALL_BITS[0]):
-        return BallEvaluator(BALL_BITS[0]).decide(statement).truth is False
 
 
 class MeanShiftModulation(Modulation):
@@ -65,16 +58,13 @@ class MeanShiftModulation(Modulation):
         def log_tilt(c: Point) -> Number:
             """⟨λ′, c⟩ plus a constant, if the law of τ⁻¹(C) is N(λ′, I)."""
             square = c.ar.dot(c.coordinates, c.coordinates)
-            return law.log_kernel(tau(c)) + tau.log_abs_det(c) + square / 2
+            return pulled_kernel(law, tau, c) + square / 2
 
-        if _balls_refute(constant(self.space, lambda c: dual.gradient(log_tilt, c))):
+        if is_refuted(constant(self.space, lambda c: dual.gradient(log_tilt, c))):
             return None
-        ar = ExactArithmetic()
-        tilt = log_tilt(c := ar.generic_point(self.dim))
-        mean = tuple(tilt.top.derivative(i)[ar.origin] for i in range(self.dim))
-        if not (tilt - ar.dot(mean, c.coordinates)).is_constant():
-            raise Undecidable("the transported law is neither shown to be N(λ′, I) nor not to be")
-        return mean
+        terms = dict(pulled_exponent(law, tau))
+        mean = tuple(terms.get(polynomials.monomial(self.dim, i), ZERO) for i in range(self.dim))
+        return mean if dict(self.law(mean).exponent) == terms else None
 
     def blend(self, weights: Sequence[fmpq], modulators: Sequence[Vector]) -> Vector:
         return linear.combine(weights, modulators)

@@ -1,6 +1,6 @@
 """Mixtures of Gaussians with one covariance."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -21,6 +21,12 @@ from cmm_props.model.transitions import Diffeomorphism, Transition
 def _centred(values: Vector) -> Vector:
     mean = sum(values, ZERO) / len(values)
     return tuple(x - mean for x in values)
+
+
+@lru_cache(maxsize=16)
+def _shared(ripples: tuple[Polynomial, ...]) -> tuple[Polynomial, ...]:
+    """One object for equal ripples, so that a point sums them once for all the laws of a model."""
+    return ripples
 
 
 class GaussianMixture(Law):
@@ -73,11 +79,13 @@ class GaussianMixture(Law):
     def _ripples(self) -> tuple[Polynomial, ...]:
         """Each component over the envelope, as an exponent. No order of the components shows."""
         slopes = tuple(linear.subtract(tilt, self.envelope.tilt) for tilt in self.tilts)
-        return polynomials.affine(slopes, _centred(linear.subtract(self.log_weights, self.heights)))
+        offsets = _centred(linear.subtract(self.log_weights, self.heights))
+        return _shared(tuple(sorted(polynomials.affine(slopes, offsets))))
 
     def log_kernel(self, c: Point) -> Number:
-        ripples = [c.polynomial(terms) for terms in self._ripples]
-        return self.envelope.log_kernel(c) + c.ar.log_sum_exp(ripples)
+        ripples = self._ripples
+        total = c.once(ripples, "sum", lambda: c.ar.log_sum_exp(list(map(c.polynomial, ripples))))
+        return self.envelope.log_kernel(c) + total
 
     def log_normaliser(self, ar: Arithmetic) -> Number:
         height = ar.number(sum(self.heights, ZERO) / len(self.means))

@@ -118,3 +118,12 @@ def test_fault_a_move_that_is_not_conjugated(family, monkeypatch):
 def test_bad_parameters_are_refused(build, reason):
     with pytest.raises(InputError, match=reason):
         build()
+
+
+@both
+@few
+@given(data=st.data())
+def test_a_given_mixing_is_applied_to_both_halves(family, data):
+    pair = data.draw(cst.equivalent_pairs(family=family, mixing=[[1, 0], [0, 1], [1, 1]]))
+    assert pair.model.mix([[1, 2, 3, 4]]).tolist() == [[1, 2, 3, 3, 4, 7]]
+    assert data.draw(cst.models(family=family, features=4)).mixing.features == 8

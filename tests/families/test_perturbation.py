@@ -32,6 +32,16 @@ def test_the_law_is_a_unit_gaussian_at_w_times_the_contrast(case):
 
 
 @few
+@given(cst.models(family="perturbation", dim=2))
+def test_the_density_integrates_to_1(model):
+    axis, step = np.linspace(-20, 20, 161, retstep=True)
+    c = np.stack(np.meshgrid(axis, axis), axis=-1) + floats(model.indexing[-1]).round()
+    assert np.exp(model.concept_log_prob(c, len(model.laws) - 1)).sum() * step**2 == pytest.approx(
+        1
+    )
+
+
+@few
 @given(cst.equivalent_pairs(family="perturbation"))
 def test_both_models_are_centred_at_the_anchor_and_tau_is_orthogonal(pair):
     assert not any(pair.model.indexing[pair.anchor] + pair.other.indexing[pair.anchor])
