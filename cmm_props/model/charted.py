@@ -1,15 +1,18 @@
 """Laws whose coordinates become independent, with polynomial exponents, in a chart."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
+from cmm_props.arithmetic import linear
 from cmm_props.arithmetic.base import Arithmetic, Number, Point
 from cmm_props.arithmetic.batched import Array
 from cmm_props.arithmetic.polynomials import Polynomial, degree
 from cmm_props.arithmetic.rationals import ZERO
 from cmm_props.arithmetic.statements import Statement, all_of, constant
 from cmm_props.errors import InputError
+from cmm_props.model.gaussians import Gaussian
 from cmm_props.model.laws import Law
 from cmm_props.model.marginals import ExpPolynomial
 from cmm_props.model.products import Product
@@ -45,6 +48,17 @@ class Charted(Law):
     @property
     def dim(self) -> int:
         return self.chart.dim
+
+    @cached_property
+    def gaussian(self) -> Gaussian | None:
+        """The same law as a `Gaussian`, if the core is quadratic and the chart affine."""
+        affine = self.chart.inverse().as_affine()
+        if affine is None or degree(self.core.exponent or ()) > 2:
+            return None
+        rows = [x.coefficients for x in self.core.factors if isinstance(x, ExpPolynomial)]
+        _, tilts, curves = linear.transpose(rows)
+        core = Gaussian.from_natural(tilts, linear.diagonal(tuple(-2 * x for x in curves)))
+        return Gaussian(*core.moments_under(affine.matrix, affine.shift))
 
     def log_kernel(self, c: Point) -> Number:
         return self.chart(c).polynomial(self.core.exponent or ()) + self.chart.log_abs_det(c)

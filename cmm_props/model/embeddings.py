@@ -14,6 +14,7 @@ from cmm_props.arithmetic.polynomials import Polynomial
 from cmm_props.arithmetic.rationals import ONE, ZERO, Matrix, Vector, to_float
 from cmm_props.arithmetic.statements import Statement, almost_everywhere, constant, equal, fact
 from cmm_props.errors import InputError, unknown
+from cmm_props.model.charted import Charted
 from cmm_props.model.gaussians import Gaussian
 from cmm_props.model.laws import Law
 from cmm_props.model.layers import Affine
@@ -148,10 +149,14 @@ class Embedding(Mixing):
 
     def transitions_to(self, other: Mixing, space: Space) -> Sequence[Transition]:
         """g⁻¹∘g′, recovered from the coefficients of the two maps."""
+        if isinstance(other, Embedding) and other.noise != self.noise:
+            return []  # no τ changes the law of the noise
         charted = self._charted(other)
         return [] if charted is None else [self.inner.inverse() @ charted]
 
     def _gaussian_features(self, law: Law) -> tuple[Vector, Matrix] | None:
+        if self.as_affine is not None and isinstance(law, Charted):
+            law = law.gaussian or law
         if self.as_affine is None or not isinstance(law, Gaussian):
             return None
         if self.noise is not None and self.noise.shape != "gaussian":
