@@ -26,7 +26,12 @@ if TYPE_CHECKING:
     from cmm_props.recovery import Alignment as Alignment
     from cmm_props.recovery import align as align
     from cmm_props.recovery import assert_recovered as assert_recovered
+    from cmm_props.rigidity.enumerating import enumerate_transitions as enumerate_transitions
     from cmm_props.rigidity.linear_crl import recover_linear_crl as recover_linear_crl
+    from cmm_props.rigidity.linearising import linearise as linearise
+    from cmm_props.rigidity.refitting import refit as refit
+    from cmm_props.rigidity.subjects import LogLinear as LogLinear
+    from cmm_props.rigidity.symmetries import Symmetries as Symmetries
     from cmm_props.search.auditing import audit as audit
     from cmm_props.search.checking import check as check
     from cmm_props.search.metrics import check_metric as check_metric
@@ -41,8 +46,10 @@ _HOMES = {
     "Family": "families.registry",
     "InputError": "errors",
     "Law": "model.laws",
+    "LogLinear": "rigidity.subjects",
     "Modulation": "model.modulations",
     "Setting": "families.plans",
+    "Symmetries": "rigidity.symmetries",
     "Witness": "certificates.witness",
     "align": "recovery",
     "assert_recovered": "recovery",
@@ -50,9 +57,12 @@ _HOMES = {
     "check": "search.checking",
     "check_metric": "search.metrics",
     "design_witness": "certificates.separation",
+    "enumerate_transitions": "rigidity.enumerating",
     "extrapolate": "designs.extrapolation",
+    "linearise": "rigidity.linearising",
     "premise": "claims.claim",
     "recover_linear_crl": "rigidity.linear_crl",
+    "refit": "rigidity.refitting",
     "refute": "search.refuting",
     "register_family": "families.registry",
     "verify": "certificates.verifying",

@@ -18,6 +18,16 @@ class Undecidable(ArithmeticError):
     """This arithmetic cannot do the computation. The verdict is then undecided."""
 
 
+def whole_power(x: Number, n: int) -> Number:
+    """xⁿ by products, for the numbers that have no power of their own."""
+    if not isinstance(n, int) or abs(n) > 64:
+        raise TypeError(f"a power must be a whole number from −64 to 64, not {n!r:.60}")
+    total = x * 0 + 1 if n == 0 else x
+    for _ in range(abs(n) - 1):
+        total = total * x
+    return 1 / total if n < 0 else total
+
+
 class Memo:
     """Remembers values by the identity of their owner, which is cheaper than hashing it."""
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from flint import fmpq
 
-from cmm_props.arithmetic.base import Arithmetic, Number, Point
+from cmm_props.arithmetic.base import Arithmetic, Number, Point, whole_power
 from cmm_props.arithmetic.rationals import HALF, ONE, ZERO, Vector
 
 
@@ -45,6 +45,7 @@ class Jet:
         return self.chain(self.value * other.value, other.value) + other.chain(0, self.value)
 
     __rmul__ = __mul__
+    __pow__ = whole_power
 
     def __truediv__(self, other: Any) -> "Jet":
         if isinstance(other, int):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly
 
-from cmm_props.arithmetic.base import Undecidable
+from cmm_props.arithmetic.base import Undecidable, whole_power
 from cmm_props.arithmetic.rationals import ONE, common_denominator
 
 if TYPE_CHECKING:
@@ -107,6 +107,7 @@ class Symbolic:
         return Symbolic(self.ar, _times(x.top, y.top), _times(x.bottom, y.bottom))
 
     __rmul__ = __mul__
+    __pow__ = whole_power
 
     def __truediv__(self, other: Any) -> "Symbolic":
         return self.__mul__(ONE / other)

@@ -7,6 +7,7 @@ from typing import Any
 from flint import fmpq
 
 from cmm_props.arithmetic import linear
+from cmm_props.arithmetic.base import Number, Point
 from cmm_props.families.registry import Family
 from cmm_props.model.gaussians import Gaussian
 from cmm_props.model.modulations import Modulation, Modulator
@@ -49,3 +50,6 @@ class GaussianModulation(Modulation):
 
     def blends_potentials(self) -> bool:
         return True
+
+    def statistics(self, modulator: Gaussian, c: Point, degree: int | None) -> Sequence[Number]:
+        return [*c.coordinates, *(c[i] * c[j] for i in range(self.dim) for j in range(i + 1))]

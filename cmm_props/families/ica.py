@@ -85,7 +85,9 @@ class IcaModulation(Modulation):
     def blends_potentials(self) -> bool:
         return True
 
-    def statistics(self, modulator: Any, c: Point, degree: int) -> Sequence[Number]:
+    def statistics(self, modulator: Any, c: Point, degree: int | None) -> Sequence[Number]:
+        if degree is None:
+            raise Undecidable("no finite list spans the changes of a source")
         if modulator.exponent is None:
             raise Undecidable("the changes of a stretched source are not polynomials")
         powers = ([i] * n for i in range(self.dim) for n in range(1, degree + 1))
@@ -108,5 +110,5 @@ class DependentModulation(IcaModulation):
             raise InputError("only independent sources can be combined")
         return super().blend(weights, modulators)
 
-    def statistics(self, modulator: Any, c: Point, degree: int) -> Sequence[Number]:
+    def statistics(self, modulator: Any, c: Point, degree: int | None) -> Sequence[Number]:
         raise Undecidable("dependent sources may change in any way")

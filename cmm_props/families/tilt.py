@@ -92,5 +92,5 @@ class TiltModulation(Modulation):
     def blends_potentials(self) -> bool:
         return True
 
-    def statistics(self, modulator: Vector, c: Point, degree: int) -> Sequence[Number]:
+    def statistics(self, modulator: Vector, c: Point, degree: int | None) -> Sequence[Number]:
         return c.coordinates

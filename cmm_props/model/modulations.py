@@ -48,10 +48,11 @@ class Modulation(Value):
         """Whether the log-density of a blend is that blend of log-densities, plus a constant."""
         return False
 
-    def statistics(self, modulator: Any, c: Point, degree: int) -> Sequence[Number]:
+    def statistics(self, modulator: Any, c: Point, degree: int | None) -> Sequence[Number]:
         """With the constants, these span the changes of log-density that stay in the family.
 
-        A family with no finite list gives the polynomial ones, up to this degree.
+        A family with no finite list gives the polynomial ones, up to this degree. If there is
+        none to stop at, it raises `Undecidable`.
         """
         raise Unsupported(f"{type(self).__name__} does not define statistics(modulator, c, degree)")
 
