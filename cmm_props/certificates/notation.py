@@ -8,6 +8,7 @@ from typing import Any
 from flint import fmpq
 
 from cmm_props.arithmetic.polynomials import Polynomial, affine
+from cmm_props.certificates import causal_notation
 from cmm_props.model.causal.grids import TableMechanism
 from cmm_props.model.causal.interventions import OneDag
 from cmm_props.model.causal.linear import LinearMechanism
@@ -247,4 +248,5 @@ _RULES: dict[type, Callable[[Any], str]] = {
     Permutation: _permutation,
     Product: _product,
     TableMechanism: _table_mechanism,
+    **causal_notation.rules(text, subscript),
 }

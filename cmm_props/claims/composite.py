@@ -55,10 +55,11 @@ def extrapolates(case: Composition) -> Statement:
             ),
         )
 
-    return all_of(
-        named("features agree at a_J", relations.feature_equivalent(model, other, target)),
-        causal.for_the_transition(case, about),
-    )
+    features = named("features agree at a_J", relations.feature_equivalent(model, other, target))
+    # Potentials against an unobserved anchor may differ while a_J is still determined.
+    if case.anchor not in case.observed:
+        return features
+    return all_of(features, causal.for_the_transition(case, about))
 
 
 def _is_new(case: Any) -> bool:

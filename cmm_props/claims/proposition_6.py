@@ -85,12 +85,12 @@ def identifiable(case: Environments) -> Statement:
     def about(tau: Diffeomorphism) -> Statement:
         return all_of(
             named(
-                "the score contrasts are transported",
-                almost_everywhere(case.space, lambda c: transported(case, tau, c)),
-            ),
-            named(
                 "the score contrasts are one-sparse",
                 almost_everywhere(case.space, lambda c: sparse(case, tau, c)),
+            ),
+            named(
+                "the score contrasts are transported",
+                almost_everywhere(case.space, lambda c: transported(case, tau, c)),
             ),
             causal.identified(case, tau, GROUP),
         )
