@@ -8,6 +8,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from cmm_props.certificates.proofs.proving import prove as prove
     from cmm_props.certificates.separation import design_witness as design_witness
     from cmm_props.certificates.verifying import verify as verify
     from cmm_props.certificates.witness import Witness as Witness
@@ -60,6 +61,7 @@ _HOMES = {
     "enumerate_transitions": "rigidity.enumerating",
     "extrapolate": "designs.extrapolation",
     "linearise": "rigidity.linearising",
+    "prove": "certificates.proofs.proving",
     "premise": "claims.claim",
     "recover_linear_crl": "rigidity.linear_crl",
     "refit": "rigidity.refitting",

@@ -26,3 +26,13 @@ def write_atomically(path: str | os.PathLike[str], text: str) -> None:
             scratch.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {os.fspath(path)}: {error.strerror}") from error
+
+
+def require_place(path: str) -> None:
+    """Refuse, before a long search for a witness, what could only be refused after it."""
+    if os.path.isdir(path) or not path:
+        raise InputError(f"cannot write {path!r}: --out needs the name of a file, not of a folder")
+    if not os.path.isdir(folder := os.path.dirname(path) or "."):
+        raise InputError(f"cannot write {path}: there is no folder {folder}")
+    if path.endswith(".py"):
+        raise InputError(f"will not write {path}: a witness is JSON. See `export --to python`")

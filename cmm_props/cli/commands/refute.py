@@ -1,13 +1,12 @@
 """`cmm-props refute`."""
 
 import argparse
-import os
 import signal
 import sys
 from contextlib import redirect_stdout, suppress
 from typing import TYPE_CHECKING
 
-from cmm_props.errors import InputError
+from cmm_props.files import require_place
 
 if TYPE_CHECKING:
     from cmm_props.certificates.witness import Witness
@@ -28,16 +27,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true")
 
 
-def _require_place(path: str) -> None:
-    """Refuse before the search what could only be refused after it."""
-    if os.path.isdir(path) or not path:
-        raise InputError(f"cannot write {path!r}: --out needs the name of a file, not of a folder")
-    if not os.path.isdir(folder := os.path.dirname(path) or "."):
-        raise InputError(f"cannot write {path}: there is no folder {folder}")
-    if path.endswith(".py"):
-        raise InputError(f"will not write {path}: a witness is JSON. See `export --to python`")
-
-
 def _rescue(witness: "Witness") -> str:
     """A place for the witness of an interrupted search that was given none."""
     from cmm_props.search.refuting import file_name
@@ -53,7 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
     from cmm_props.search.refuting import refute
 
     if (out := arguments.out) is not None:
-        _require_place(out)
+        require_place(out)
     names = ("drop", "family", "seed", "examples", "dim", "attributes")
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -1,0 +1,217 @@
+"""Deciding a claim for every finite case of one size."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from math import isfinite
+from typing import Any
+
+from flint import fmpq
+
+from cmm_props.arithmetic.base import Undecidable
+from cmm_props.certificates.describing import describe, title
+from cmm_props.certificates.proofs.formulas import FALSE, numeral
+from cmm_props.certificates.proofs.instances import Frame, Instance, Size, instances
+from cmm_props.certificates.proofs.problems import Problem
+from cmm_props.certificates.proofs.scope import scope_of
+from cmm_props.certificates.proofs.solver import SAT, UNKNOWN, UNSAT, Solver
+from cmm_props.certificates.witness import Witness
+from cmm_props.claims.claim import REFUTED, Claim
+from cmm_props.claims.judging import FAILS, Judgement, certify
+from cmm_props.claims.loading import resolve
+from cmm_props.errors import InputError
+
+PROVED = "proved"
+UNREDUCED = "unreduced"
+SECONDS = 300.0
+MOST = {"concepts": 40, "attributes": 100, "features": 80}
+FIRST_TRY = 2.0
+"""Seconds for each call on the first pass, so that one hard instance hides no easy refutation."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proof:
+    """What `prove` found."""
+
+    claim: str
+    dropped: tuple[str, ...]
+    status: str
+    """`proved`, `refuted` or `unknown`."""
+    scope: str
+    size: dict[str, int]
+    reason: str = ""
+    instances: int
+    """Choices of the discrete parts that were put to the solver, or repeat one that was."""
+    seconds: float
+    """Of CPU time."""
+    witness: Witness | None = field(default=None, repr=False)
+    text: str = field(default="", repr=False)
+
+    def __str__(self) -> str:
+        lines = [f"{title(self.claim, self.dropped)}: {self.status}", self.text, self.reason]
+        return "\n".join([*filter(None, lines), f"scope: {self.scope}."])
+
+    def to_json(self) -> dict[str, Any]:
+        witness = self.witness and self.witness.to_json()
+        return vars(self) | {"dropped": list(self.dropped), "witness": witness}
+
+
+def _pins(frame: Frame) -> list[str]:
+    """Guesses that make a solution easy to find, and last of all none. They never prove."""
+
+    def fixed(table: Iterable[tuple[str, ...]], *, uniform: bool = False) -> str:
+        return " ".join(
+            f"(assert (= {name} {numeral(fmpq(1, len(row)) if uniform else fmpq(i == j))}))"
+            for i, row in enumerate(table)
+            for j, name in enumerate(row)
+        )
+
+    if frame.size.features < frame.size.concepts:
+        return [""]
+    first = fixed(frame.kernels[0])
+    return [first + fixed(frame.laws[0], uniform=True), first, ""]
+
+
+class Prover:
+    def __init__(self, claim: Claim, size: Size, seconds: float) -> None:
+        self.claim, self.size, self.solver = claim, size, Solver(time.monotonic() + seconds)
+        self.order = list(claim.kept)
+        self.instances = 0
+        self.found: Judgement | None = None
+        self.doubt = ""
+
+    def _problems(self) -> Iterator[Problem]:
+        for instance in instances(self.claim, self.size):
+            if self.solver.left <= 0:
+                raise Undecidable("the time limit ran out")
+            problem = Problem(self.claim, instance, self.order, weak=True)
+            if problem.missed is None:
+                yield problem
+            else:  # most instances miss the same premise as the last, so ask it first
+                self.order.sort(key=lambda premise: premise is not problem.missed)
+
+    def _search(self, problem: Problem, seconds: float, *, failing: bool) -> str:
+        """Look for a case that meets the premises and, if `failing`, breaks the conclusion.
+
+        `SAT` only for one that the exact evaluator confirms, which is then `self.found`.
+        """
+        instance = problem.instance
+        for pins in _pins(instance.frame):
+            text = problem.exact(failing=failing) + pins
+            answer = self.solver.solve(
+                text, problem.unknowns, min(seconds, FIRST_TRY) if pins else seconds
+            )
+            if answer.values is not None and self._confirms(instance, answer.values, failing):
+                return SAT
+        if answer.status == UNSAT:
+            return UNSAT
+        if problem.weakened:
+            whole = Problem(self.claim, instance, self.order, weak=False)
+            return UNSAT if whole.missed else self._search(whole, seconds, failing=failing)
+        if answer.status == UNKNOWN:
+            self.doubt = "the solver ran out of time"
+        elif answer.values is None:
+            self.doubt = "the solver's model is irrational, and no grid of rationals has one"
+        else:
+            self.doubt = "the solver's model divides by zero, so the statement has no meaning there"
+        return UNKNOWN
+
+    def _confirms(self, instance: Instance, values: dict[str, fmpq], failing: bool) -> bool:
+        judgement = certify(self.claim, instance.case(values.__getitem__))
+        met = judgement.conclusion is not None and all(v.truth for v in judgement.premises.values())
+        if met and (judgement.outcome == FAILS or not failing):
+            self.found = judgement
+            return True
+        return False
+
+    def require_satisfiable(self) -> None:
+        """Premises that contradict each other would prove anything."""
+        for seconds in (FIRST_TRY, SECONDS):
+            unclear = False
+            for problem in self._problems():
+                status = self._search(problem, seconds, failing=False)
+                if status == SAT:
+                    return
+                unclear |= status == UNKNOWN
+            if not unclear:
+                raise Undecidable(
+                    "no case of this size meets the premises, so a proof would be empty"
+                )
+        raise Undecidable(f"the premises were not shown satisfiable: {self.doubt}")
+
+    def counterexample(self) -> Judgement | None:
+        """None if there is none. Raises `Undecidable` if that is not settled."""
+        closed: set[bytes] = set()
+        waiting: list[Instance] = []
+        for problem in self._problems():
+            self.instances += 1
+            if problem.failure == FALSE:
+                continue
+            key = blake2b((relaxed := problem.relaxed()).encode()).digest()
+            if key in closed or self.solver.refutes_linear(relaxed, SECONDS):
+                closed.add(key)
+            elif (status := self._search(problem, FIRST_TRY, failing=True)) == SAT:
+                return self.found
+            elif status == UNKNOWN:
+                waiting.append(problem.instance)
+        unsettled = 0
+        for index, instance in enumerate(waiting):
+            problem = Problem(self.claim, instance, self.order, weak=True)
+            status = self._search(problem, self.solver.left / (len(waiting) - index), failing=True)
+            if status == SAT:
+                return self.found
+            unsettled += status == UNKNOWN
+        if unsettled:
+            raise Undecidable(f"{unsettled} of {self.instances} instances are open: {self.doubt}")
+        return None
+
+
+def prove_at(claim: Claim, size: Size, seconds: float, stated: Claim | None = None) -> Proof:
+    start, prover, scope = time.process_time(), Prover(claim, size, seconds), scope_of(claim, size)
+    outcome: dict[str, Any]
+    try:
+        prover.require_satisfiable()
+        if (found := prover.counterexample()) is None:
+            outcome = {"status": PROVED, "reason": "The premises can be met at this size."}
+        else:
+            note = "a model found by z3, at the size that was asked for"
+            witness = Witness(claim.id, claim.dropped, "finite", found.case, UNREDUCED, note)
+            outcome = {"status": REFUTED, "witness": witness, "text": describe(found, stated)}
+    except Undecidable as error:
+        outcome = {"status": UNKNOWN, "reason": str(error)}
+    return Proof(
+        claim=claim.id,
+        dropped=claim.dropped,
+        scope=scope,
+        size=dict(vars(size)),
+        instances=prover.instances,
+        seconds=round(time.process_time() - start, 3),
+        **outcome,
+    )
+
+
+def prove(
+    claim: Claim | str,
+    drop: Iterable[str] | str = (),
+    *,
+    concepts: int = 3,
+    attributes: int = 3,
+    features: int | None = None,
+    timeout: float = SECONDS,
+) -> Proof:
+    """Decide a claim, without the premises in `drop`, for all finite cases of this size.
+
+    For an interaction family, `attributes` is m. `features` is by default `concepts`. `timeout`
+    is in seconds, for the whole call.
+    """
+    size = Size(concepts, attributes, concepts if features is None else features)
+    for name, value in vars(size).items():
+        if not isinstance(value, int) or not 1 <= value <= MOST[name]:
+            raise InputError(f"{name} must be a whole number from 1 to {MOST[name]}, not {value!r}")
+    if not isinstance(timeout, int | float) or not isfinite(timeout) or timeout <= 0:
+        raise InputError(f"timeout must be a positive number of seconds, not {timeout!r}")
+    stated = resolve(claim)
+    return prove_at(
+        stated.without(*([drop] if isinstance(drop, str) else drop)), size, timeout, stated
+    )

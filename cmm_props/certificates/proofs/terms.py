@@ -1,0 +1,138 @@
+"""The solver's arithmetic: ratios of polynomials in real unknowns, with rational coefficients."""
+
+from typing import Any, NoReturn, TypeAlias
+
+from flint import fmpq
+
+from cmm_props.arithmetic.base import Arithmetic, Number, Undecidable
+from cmm_props.arithmetic.rationals import ONE, Vector, rational
+from cmm_props.errors import Unsupported
+
+Monomial: TypeAlias = tuple[str, ...]
+"""Names of unknowns, sorted, and repeated for a power."""
+Sum: TypeAlias = dict[Monomial, fmpq]
+
+MAX_TERMS = 100_000
+UNIT: Sum = {(): ONE}
+
+
+class NotPolynomial(Unsupported):
+    """A claim does something with a number that no polynomial formula can."""
+
+
+def _added(left: Sum, right: Sum, sign: int = 1) -> Sum:
+    total = dict(left)
+    for monomial, coefficient in right.items():
+        value = coefficient if sign > 0 else -coefficient
+        if monomial in total and not (value := value + total.pop(monomial)):
+            continue
+        total[monomial] = value
+    return total
+
+
+def multiplied(left: Sum, right: Sum) -> Sum:
+    if left is UNIT or right is UNIT:
+        return right if left is UNIT else left
+    if len(left) * len(right) > MAX_TERMS:
+        raise Undecidable(f"a polynomial expands to more than {MAX_TERMS:,} terms")
+    total: Sum = {}
+    for first, x in left.items():
+        for second, y in right.items():
+            monomial, value = tuple(sorted(first + second)), x * y
+            if monomial not in total or (value := value + total.pop(monomial)):
+                total[monomial] = value
+    return total
+
+
+class Term:
+    """top / bottom."""
+
+    __slots__ = ("bottom", "top")
+
+    def __init__(self, top: Sum, bottom: Sum = UNIT) -> None:
+        self.top, self.bottom = top, bottom
+
+    @classmethod
+    def unknown(cls, name: str) -> "Term":
+        return cls({(name,): ONE})
+
+    def _plus(self, other: Any, sign: int) -> "Term":
+        other = term(other)
+        if self.bottom is other.bottom:
+            return Term(_added(self.top, other.top, sign), self.bottom)
+        top = _added(multiplied(self.top, other.bottom), multiplied(other.top, self.bottom), sign)
+        return Term(top, multiplied(self.bottom, other.bottom))
+
+    def __add__(self, other: Any) -> "Term":
+        return self._plus(other, 1)
+
+    __radd__ = __add__
+
+    def __sub__(self, other: Any) -> "Term":
+        return self._plus(other, -1)
+
+    def __rsub__(self, other: Any) -> "Term":
+        return term(other)._plus(self, -1)
+
+    def __neg__(self) -> "Term":
+        return 0 - self
+
+    def __mul__(self, other: Any) -> "Term":
+        other = term(other)
+        return Term(multiplied(self.top, other.top), multiplied(self.bottom, other.bottom))
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, other: Any) -> "Term":
+        other = term(other)
+        if not other.top:
+            raise ZeroDivisionError
+        return self * Term(other.bottom, other.top)
+
+    def __rtruediv__(self, other: Any) -> "Term":
+        return term(other) / self
+
+    def __pow__(self, power: Any) -> "Term":
+        if not isinstance(power, int) or abs(power) > 1024:
+            raise NotPolynomial(f"it raises a number to the power {power!s:.30}")
+        total = Term(UNIT)
+        for _ in range(abs(power)):
+            total = total * self
+        return total if power >= 0 else 1 / total
+
+    def _branch(self, *_: object) -> NoReturn:
+        raise NotPolynomial(
+            "it branches on a number, by if, ==, <, min, max, abs or float; "
+            "state comparisons with equal(x, y) and positive(x)"
+        )
+
+    __bool__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __hash__ = _branch
+    __abs__ = __float__ = __int__ = _branch
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        raise NotPolynomial(f"it reads .{name} of a number that is to be any real")
+
+
+def term(value: Any) -> Term:
+    if type(value) is Term:
+        return value
+    number = rational(value)
+    return Term({(): number} if number else {})
+
+
+class SolverArithmetic(Arithmetic):
+    """For `computed` statements. Rationals stay as they are."""
+
+    def number(self, value: fmpq) -> Number:
+        return value
+
+    def function(self, name: str, x: Number) -> Number:
+        raise NotPolynomial(f"it uses {name}")
+
+    def log_two_pi(self) -> Number:
+        raise NotPolynomial("it uses π")
+
+    def log_integral(self, coefficients: Vector) -> Number:
+        raise NotPolynomial("it uses an integral")

@@ -1,0 +1,146 @@
+"""`cmm-props prove`: proofs, refutations, and the honest `unknown`."""
+
+import json
+import shlex
+import sys
+
+import pytest
+
+from cmm_props import Claim, InputError, premise, prove
+from cmm_props.arithmetic import statements as s
+from cmm_props.claims.catalogue import claim_named
+from cmm_props.cli import main
+from cmm_props.model.cases import Pair, Transport
+
+pytest.importorskip("z3")
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda line: (main(shlex.split(line)), *capsys.readouterr())
+
+
+@pytest.mark.parametrize(
+    ("claim", "concepts", "attributes"),
+    [
+        ("prop1", 3, 1),
+        ("thm1", 3, 2),
+        ("thm1-covering", 2, 2),
+        ("thm2", 4, 4),
+        ("thm3", 3, 3),
+        ("thm4", 2, 2),
+        ("cor1", 3, 2),
+        pytest.param("thm2", 8, 8, marks=pytest.mark.slow),
+        pytest.param("thm4", 3, 3, marks=pytest.mark.slow),
+        pytest.param("cor1", 3, 3, marks=pytest.mark.slow),
+    ],
+)
+def test_the_theorems_are_proved(claim, concepts, attributes):
+    proof = prove(claim, concepts=concepts, attributes=attributes)
+    assert (proof.status, proof.witness) == ("proved", None)
+    assert proof.scope.startswith(f"{concepts} concepts")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "thm2-no-anchor",
+        "thm2-no-jacobian",
+        "thm4 --drop hull",
+        "thm4-linear-span --concepts 2",
+        "prop1 --drop group --attributes 1",
+        "thm1 --drop blackwell",
+        "thm1 --drop common-support",
+        "thm1-covering --drop dominated --concepts 2",
+        "thm3 --drop blackwell",
+        "thm3 --drop mixing-related",
+        "cor1 --drop blackwell --concepts 2 --attributes 2",
+        "cor1 --drop contains-empty --drop downward-closed --concepts 2 --attributes 1",
+    ],
+)
+def test_a_model_becomes_a_witness_that_verifies(run, line):
+    status, out, _ = run(f"prove {line} --out witness.json --json")
+    assert (status, json.loads(out)["status"]) == (0, "refuted")
+    assert run("verify witness.json")[0] == 0
+
+
+def mass(case):
+    return case.model.masses(0)[0]
+
+
+def conjecture(conclusion, *premises, kind=Pair):
+    return Claim(id="mine", kind=kind, premises=premises, conclusion=conclusion)
+
+
+def test_contradictory_premises_prove_nothing():
+    impossible = premise("impossible")(lambda case: s.positive(mass(case) * mass(case) - 1))
+    proof = prove(conjecture(lambda case: s.fact(False), impossible), concepts=2, attributes=1)
+    assert proof.status == "unknown"
+    assert "no case of this size meets the premises" in proof.reason
+
+
+def test_an_irrational_counterexample_is_unknown():
+    claim = conjecture(lambda case: s.negation(s.equal(2 * mass(case) ** 2, 1)))
+    proof = prove(claim, concepts=2, attributes=1)
+    assert proof.status == "unknown"
+    assert "irrational" in proof.reason
+
+
+def test_an_irrational_model_is_tried_again_on_a_grid():
+    def off_circle(case):
+        x, y = mass(case), case.other.masses(0)[0]
+        return s.negation(s.all_of(s.equal(x * x + y * y, 1), s.positive(x * y)))
+
+    proof = prove(conjecture(off_circle), concepts=2, attributes=1)
+    assert proof.status == "refuted"
+
+
+def test_relabelling_is_used_only_where_it_is_declared():
+    """Of the two 3-cycles, symmetry would look at only one."""
+    claim = conjecture(lambda case: s.fact(case.tau.images != (2, 0, 1)), kind=Transport)
+    assert prove(claim, attributes=1).status == "refuted"
+    assert "relabelling" not in prove(claim, attributes=1).scope
+    assert "up to relabelling" in prove("thm2", attributes=1).scope
+    assert not claim_named("thm2").edited("mine", conclusion=claim.conclusion).symmetric
+
+
+@pytest.mark.parametrize(
+    ("conclusion", "cause"),
+    [
+        (lambda case: s.fact(bool(mass(case) == 0)), "branches on a number"),
+        (lambda case: s.positive(max(case.model.masses(0))), "branches on a number"),
+        (lambda case: s.computed(lambda ar: s.positive(ar.exp(mass(case)))), "uses exp"),
+        (lambda case: s.positive(mass(case) ** 0.5), "to the power 0.5"),
+    ],
+)
+def test_what_is_not_polynomial_is_named(conclusion, cause):
+    with pytest.raises(InputError, match=f"the conclusion is not polynomial: .*{cause}"):
+        prove(conjecture(conclusion), concepts=2, attributes=1)
+
+
+def test_running_out_of_time_is_unknown(run):
+    status, out, _ = run("prove thm2 --concepts 20 --attributes 20 --timeout 0.2 --json")
+    assert (status, json.loads(out)["status"]) == (1, "unknown")
+
+
+def test_without_z3_the_extra_is_named(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "z3", None)
+    status, _, error = run("prove thm2")
+    assert status == 2
+    assert "cmm-props[prove]" in error
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("thm2 --concepts 0", "not 0"),
+        ("thm2 --timeout nan", "not nan"),
+        ("thm4 --drop hul", "Did you mean 'hull'?"),
+        ("prop8", "not a claim about finite models"),
+    ],
+)
+def test_bad_input(run, line, message):
+    status, _, error = run(f"prove {line}")
+    assert status == 2
+    assert message in error
