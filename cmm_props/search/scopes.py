@@ -1,6 +1,7 @@
 """The sets of cases that enumeration covers, and their exact description."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from cmm_props.model.cases import AffineExtrapolation, Case, Interaction, Triple
@@ -72,7 +73,7 @@ def below(case: Case) -> list[Scope]:
 
 
 def smallest_sizes(enumerator: Enumerator) -> tuple[Case | None, Scope | None]:
-    """A counterexample among the smallest cases, or else the scope that holds none."""
+    """A counterexample among the smallest cases if one is found, and a scope that holds none."""
     cleared = None
     enumerator.ration()
     for count in range(1, len(ATTEMPTED) + 1):
@@ -81,6 +82,8 @@ def smallest_sizes(enumerator: Enumerator) -> tuple[Case | None, Scope | None]:
             if (case := scope.first(enumerator)) is not None:
                 return case, None
         except Unsettled:
+            with suppress(Unsettled):  # one feature is far cheaper, and may yet give a case
+                return Scope(scope.sizes, features=1).first(enumerator), cleared
             break
         cleared = scope
     return None, cleared

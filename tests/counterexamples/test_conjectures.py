@@ -1,0 +1,159 @@
+"""A user's own claims, from pytest and from the command line."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from cmm_props import InputError, audit, refute
+from cmm_props.claims.loading import load_file, resolve
+from cmm_props.cli import main
+from cmm_props.conjectures import Pair, claim_named, conjecture, fact, premise
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+TRUE, FALSE = (str(EXAMPLES / f"{word}_conjecture.py") for word in ("true", "false"))
+HEAD = "from cmm_props.conjectures import *\n"
+PLAIN = "@conjecture(Pair)\ndef mine(case):\n    return {}\n"
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        return status, json.loads(out) if "--json" in arguments and out else out, err
+
+    return run
+
+
+def test_the_true_example_holds(cmm_check):
+    results = cmm_check(f"{TRUE}:mixings_decide")
+    assert [(r.family, r.status) for r in results] == [("finite", "holds"), ("gaussian", "holds")]
+
+
+def test_the_false_example_is_refuted_and_verifies_only_with_its_file(run):
+    status, found, _ = run("refute", f"{FALSE}:same_laws", "--out", "w.json", "--json")
+    assert (status, found["status"], found["grade"]) == (0, "refuted", "exact")
+    assert (found["size"]["concepts"], found["minimality"]) == (2, "minimal-in-scope")
+    status, verified, _ = run("verify", "w.json", "--load", FALSE, "--json")
+    assert status == 0
+    assert {"feature-equivalent", "uniform"} <= verified["premises"].keys()
+    assert run("verify", "w.json")[0] == 2
+
+
+def test_audit_of_a_true_conjecture_gives_witnesses_that_verify(run):
+    status, found, _ = run("audit", TRUE, "--out", "out", "--jobs", 2, "--examples", 90, "--json")
+    assert status == 0
+    assert [row["status"] for row in found["premises"]] == ["needed"] * 4
+    files = sorted(Path("out").iterdir())
+    assert files[0].name == "mixings-decide--blackwell.json"
+    assert [run("verify", file, "--load", TRUE)[0] for file in files] == [0] * 4
+
+
+def test_audit_calls_no_premise_of_a_false_conjecture_needed(run):
+    status, out, _ = run("audit", FALSE, "--jobs", 1, "--show")
+    assert status == 1
+    assert "the claim is false: 3" in out and "needed" not in out
+
+
+def test_audit_tells_needed_from_idle_and_definitional():
+    @premise("idle")
+    def idle(case):
+        return fact(case.attributes.count > 1)
+
+    rows = audit(claim_named("thm2").edited("mine", add=[idle]), examples=90)
+    assert {row["premise"]: row["status"] for row in json.loads(json.dumps(rows))} == {
+        "common-support": "definitional",
+        "anchor-in-set": "needed",
+        "idle": "not-found",
+    }
+    assert "break idle" in rows[2]["scope"] and rows[2]["size"] is None
+
+
+def test_a_premise_that_nothing_meets_is_vacuous():
+    @conjecture(Pair, [premise("never")(lambda case: fact(False))])
+    def empty(case):
+        return fact(False)
+
+    found = refute(empty, examples=10)
+    assert (found.status, found.cases, found.acceptance) == ("not-found", 0, 0)
+    assert "vacuous" in found.scope and "most missed never" in found.scope
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def f(:\n", "line 2"),
+        ("import no_such_module\n", "line 2: ModuleNotFoundError"),
+        ("raise SystemExit(0)\n", "SystemExit"),
+        ("\0", "cannot load"),
+        ("x = 1\n", "defines no claim"),
+        (PLAIN.format("case.modle"), "line 4: AttributeError"),
+        (PLAIN.format("almost_everywhere(case.space, lambda c: oops)"), "line 4: NameError"),
+        (PLAIN.format("case.anchor == 0"), "expected a statement"),
+        (PLAIN.format("equal(0.5, 1)"), "not an exact rational"),
+        (PLAIN.format("fact(True) and fact(True)"), "use all_of"),
+        (PLAIN.replace("(Pair)", ""), "needs a kind of case"),
+        (PLAIN.replace("Pair", "Pair, ['blackwel']"), "Did you mean 'blackwell'?"),
+        (PLAIN.replace("Pair", "Pair, ['hull']"), "unknown premise for Pair cases 'hull'"),
+        (PLAIN.replace("Pair", "Pair, [len]"), "is not a premise"),
+        (PLAIN.replace("Pair", "Pair, families=['finit']"), "finit"),
+        (PLAIN.replace("mine", "thm1"), "is taken by a claim of cmm-props"),
+        (PLAIN + "first = mine\n" + PLAIN, "is taken by another claim"),
+        (PLAIN + PLAIN.replace("mine", "second"), "has several claims"),
+        ("@premise\ndef p(case): ...\n", "needs an id"),
+    ],
+)
+def test_a_faulty_file_gets_one_clear_line(source, message, run):
+    Path("mine.py").write_text(HEAD + source)
+    status, out, err = run("refute", "mine.py")
+    assert (status, out) == (2, "")
+    assert message in err and err.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["refute", "thm44"], "Did you mean 'thm4'?"),
+        (["refute", "thm4", "--drop", "hul"], "Did you mean 'hull'?"),
+        (["refute", "thm2", "--drop", "common-support"], "definitional"),
+        (["refute", "thm1", "--drop", "feature-equivalent"], "cannot be dropped"),
+        (["refute", "prop1", "--family", "tilt"], "does not apply"),
+        (["refute", "thm1", "--examples", "0"], "examples must be"),
+        (["refute", "thm1", "--out", "no/such/w.json"], "there is no folder"),
+        (["refute", "thm1", "--out", "."], "not of a folder"),
+        (["refute", "thm1", "--out", "mine.py"], "a witness is JSON"),
+        (["refute", "absent.py:x"], "No such file"),
+        (["refute", f"{FALSE}:same_law"], "Did you mean"),
+        (["audit", "thm1", "--jobs", "0"], "jobs must be"),
+        (["audit", "thm1", "--out", FALSE], "cannot make the folder"),
+    ],
+)
+def test_bad_arguments_exit_2(arguments, message, run):
+    status, _, err = run(*arguments)
+    assert status == 2 and message in err
+
+
+def test_a_file_as_editors_save_it_loads_and_disturbs_nothing(run):
+    source = HEAD + "import beside\nprint('ν')\n" + PLAIN.format("fact(print('τ') is beside.x)")
+    Path("a b: c").mkdir()
+    Path("a b: c/beside.py").write_text("x = 1\n")
+    Path("a b: c/json.py").write_bytes(source.replace("\n", "\r\n").encode("utf-8-sig"))
+    before = list(sys.path)
+    status, found, _ = run("refute", "a b: c/json.py:mine", "--json")
+    assert (status, found["claim"]) == (0, "mine")
+    assert (sys.path, sys.modules["json"]) == (before, json)
+    del sys.modules["beside"]
+
+
+def test_names_in_a_file(tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text(HEAD + "A = claim_named('thm4').without('hull')\nB = A.edited('my-claim')\n")
+    assert list(load_file(file)) == ["my-claim"]
+    assert resolve(f"{file}:B") is resolve(f"{file}:my-claim") is resolve(str(file))
+    assert resolve(f"{file}:A").dropped == ("hull",)
+    with pytest.raises(InputError, match="not a file"):
+        load_file(tmp_path)
