@@ -54,9 +54,11 @@ class Exhibit:
     anchor: str
     heading: str
     badge: Content
+    statement: str
     facts: Sequence[str]
     text: str
     witness: dict[str, Any]
+    scope: str = ""
 
 
 def _drawn(witness: dict[str, Any]) -> Picture | str:
@@ -76,20 +78,22 @@ def _picture(exhibit: Exhibit) -> Picture | str:
 
 def _card(exhibit: Exhibit, picture: Picture | str) -> Content:
     head = tag("header", tag("h3", exhibit.heading), exhibit.badge)
-    facts = tag("p.facts", " · ".join(filter(None, exhibit.facts)))
+    facts = tag("p.facts", exhibit.statement, tag("span", " · ".join(filter(None, exhibit.facts))))
     if isinstance(picture, str):
         body = [tag("p.empty", f"Not drawn: {picture}"), tag("pre", exhibit.text)]
     else:
         described = f"{exhibit.heading}. {picture.caption}"
+        scope = exhibit.scope and tag("p.facts", f"Searched for a smaller one: {exhibit.scope}.")
         _, found, rest = exhibit.text.rpartition("\nThe conclusion")
         body = [
             tag("figure", image(picture.svg, described), tag("figcaption", picture.caption)),
             tag("pre.failure", (found + rest).strip() if found else None),
-            tag("details", tag("summary", "The case in full"), tag("pre", exhibit.text)),
+            tag("details", tag("summary", "The case in full"), scope, tag("pre", exhibit.text)),
         ]
     source = tag("pre.file", documents.layout(exhibit.witness))
     file = tag("details", tag("summary", "The witness file, for cmm-props verify"), source)
-    return tag("article.card", head, facts, body, file, id=exhibit.anchor)
+    wide = isinstance(picture, Picture) and picture.panels > 2
+    return tag("article.card" + ".wide" * wide, head, facts, body, file, id=exhibit.anchor)
 
 
 def cards(exhibits: Sequence[Exhibit], jobs: int, progress: Callable[[int, int], None]) -> Content:
@@ -113,7 +117,8 @@ def run_exhibits(records: Sequence[Record]) -> list[Exhibit]:
                     f"case-{index}",
                     f"{title(record.claim, tuple(record.dropped))} on {record.family}",
                     tag("span.badge.refuted" if expected else "span.badge.bad", words),
-                    [record.summary, size_text(finding["size"]), finding["grade"], why],
+                    record.summary and f"The claim: “{record.summary}”",
+                    [size_text(finding["size"]), finding["grade"], why],
                     finding["text"],
                     finding["witness"],
                 )
@@ -133,9 +138,11 @@ def audit_exhibits(rows: Sequence[AuditRow]) -> list[Exhibit]:
             anchor,
             f"{title(row.claim, (row.premise,) * (row.status == 'needed'))} on {row.family}",
             tag("span.badge.refuted", row.minimality),
-            [row.meaning * (row.status == "needed"), size_text(row.size or {}), row.scope],
+            f"Dropped: “{row.meaning}”" if row.meaning and row.status == "needed" else "",
+            [size_text(row.size or {})],
             row.text,
             row.witness,
+            row.scope,
         )
         for index, (row, anchor) in enumerate(zip(rows, _anchors(rows), strict=True))
         if row.witness is not None and anchor == f"audit-{index}"

@@ -30,7 +30,13 @@ def _square(index: int, record: Record) -> Content:
     result = result_of(record)
     look = "bad" if not result.ok else "refuted" if result.witness else result.grade
     word = result.grade if result.status == "holds" else result.status
-    content = [tag("b", f"{result.cases:,}"), tag("small", word + " ✗" * (not result.ok))]
+    if result.expected == "refuted" and result.status == "holds":
+        word = "not refuted"
+    elif result.status == "refuted" and not result.ok:
+        word = "refuted ✗"
+    if result.missing and result.witness is None:
+        word = "incomplete"
+    content = [tag("b", f"{result.cases:,}"), tag("small", word)]
     detail = size_text(result.size) if result.size else result.reason.partition("\n")[0]
     hint = ". ".join(filter(None, [f"{record}: {result.status}, {result.grade}", detail]))
     if result.witness is None:
@@ -48,7 +54,7 @@ def grid(records: Sequence[Record]) -> Content:
         head = tag("th", name, tag("small", summary), scope="row", title=summary or None)
         rows.append([head, squares])
     legend = (
-        tag("li", tag(f"span.badge.{look}", "✗" if look == "bad" else look), " ", meaning)
+        tag("li", tag(f"span.badge.{look}", "red" if look == "bad" else look), " ", meaning)
         for look, meaning in _LEGEND.items()
     )
     look = "grid.wide" if len(families) > 8 else "grid"

@@ -32,6 +32,7 @@ MASSES = (0.9, 0.6, 0.3)
 class Picture:
     svg: bytes
     caption: str
+    panels: int
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,10 @@ def draw(case: Case) -> Picture:
     both = finite and all(isinstance(law.model.mixing, StochasticMixing) for law in laws)
     with figures.styled():
         figure = Figure(figsize=(max(2.75 * len(panels), 4) + 0.3, 3.7 if both else 2.75))
-        rows = figure.subplots(1 + both, len(panels), squeeze=False, sharey="row")
+        spacing = {"wspace": 0.1}
+        rows = figure.subplots(
+            1 + both, len(panels), squeeze=False, sharey="row", gridspec_kw=spacing
+        )
         caption = _finite(rows, laws, panels) if finite else _continuous(rows[0], laws, panels)
         for axes, panel in zip(rows[0], panels, strict=True):
             title = f"attribute {panel.attribute}: {panel.role}"
@@ -83,9 +87,11 @@ def draw(case: Case) -> Picture:
         caption += " The concepts of M′ are carried to those of M by τ."
     elif tau is None and len(laws) > 1:
         caption += " No τ is given or found, so each model has its own concepts."
+    if all(panel.concepts and panel.features for panel in panels):
+        caption += " The two models' laws agree here: the claim fails in another way."
     if len(panels) < case.attributes.count:
         caption += f" {len(panels)} of {case.attributes.count} attributes are shown."
-    return Picture(svg, caption)
+    return Picture(svg, caption, len(panels))
 
 
 def _remark(axes: Axes, what: str, agree: bool | None, right: bool = False) -> None:
@@ -141,7 +147,7 @@ def _continuous(row: Sequence[Axes], laws: Sequence[Carried], panels: Sequence[P
     room = np.where(high > low, 0.08 * (high - low), 1)
     steps = CURVE if len(shown) == 1 else GRID
     ticks = [np.linspace(low[i] - room[i], high[i] + room[i], steps) for i in shown]
-    sampled = False
+    sampled = 0
     for axes, panel, cloud in zip(row, panels, clouds, strict=True):
         mesh = np.meshgrid(*ticks)
         points = np.tile(np.median(cloud[0], axis=0), (mesh[0].size, 1))
@@ -149,7 +155,7 @@ def _continuous(row: Sequence[Axes], laws: Sequence[Carried], panels: Sequence[P
         try:
             densities = [law.density(points, panel.attribute) for law in laws]
         except Unsupported:
-            densities, sampled = [], True
+            densities, sampled = [], sampled + 1
         for i in range(len(laws)):
             if densities:
                 _density(axes, ticks, densities[i].reshape(mesh[0].shape), i)
@@ -165,9 +171,11 @@ def _continuous(row: Sequence[Axes], laws: Sequence[Carried], panels: Sequence[P
     else:
         row[0].set(ylabel=f"c[{shown[1]}]", ylim=(ticks[1][0], ticks[1][-1]))
         caption = "Contours of the concepts' density, around 30%, 60% and 90% of the mass in view."
+    if sampled == len(panels):
+        return "Samples of the concepts, whose laws have no density."
     if clouds.shape[-1] > 2:
         caption += f" This is a slice of {clouds.shape[-1]} dimensions, through the median of M."
-    return caption + " A law without a density is shown by samples." * sampled
+    return caption + " A law without a density is shown by samples." * bool(sampled)
 
 
 def _telling_axes(clouds: Array) -> list[int]:
