@@ -15,7 +15,6 @@ from cmm_props.search.options import Options, require_whole
 from cmm_props.search.parallel import MOST_JOBS
 from cmm_props.search.records import Loss, Record, key_of
 from cmm_props.search.runs import FINISHED, INTERRUPTED, Run, Sitting
-from cmm_props.search.shards import quotas_of
 from cmm_props.search.tallies import Tally
 from cmm_props.search.trials import examine
 
@@ -54,8 +53,13 @@ class Campaign:
         if record is None:
             self.run.cells.append(record := Record.of(cell, options))
             return record
-        if new_floor:
-            record.examples, record.quotas = options.examples, quotas_of(cell, options)
+        now = Record.of(cell, options if new_floor else replace(options, examples=record.examples))
+        record.expected, record.summary, record.route = now.expected, now.summary, now.route
+        # The claim's regions may have changed. Fixing the attributes only hides some of them.
+        if new_floor or options.attributes is None:
+            record.examples, record.quotas = now.examples, now.quotas
+        if options.attributes is None:
+            record.regions = now.regions
         # The code may have been mended since. Only the options that showed a failure can clear it.
         if (found := record.tally.finding) is not None:
             try:

@@ -58,7 +58,7 @@ PROBE = """<!doctype html><meta charset="utf-8"><pre id="seen"></pre>
     images: all("img").map((node) => [node.naturalWidth > 0, node.alt.length > 0]),
     injected: all("script, i, u, pre b, [onerror], [src]:not([src^='data:']), link").length,
     dead: all("a").filter((node) => !page.querySelector(node.getAttribute("href"))).length,
-    overflow: [0, 1].map((i) => frames[i].document.documentElement.scrollWidth > frames[i].innerWidth),
+    overflow: [frames[0], frames[1]].map((one) => one.document.body.scrollWidth > one.innerWidth),
   });
 }</script>
 """

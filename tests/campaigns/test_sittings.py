@@ -65,6 +65,15 @@ def test_sittings_add_new_cases_to_the_cells_named(check):
     assert set(check("--resume run.json prop1 --family finite")[1]) == {"thm2", "thm3", "prop1"}
 
 
+def test_a_resumed_cell_must_reach_the_regions_that_its_claim_has_now(check, folder):
+    assert check("mine.py:steady --examples 30 --jobs 1 --save run.json")[0] == 0
+    with (folder / "mine.py").open("a") as source:
+        source.write("from cmm_props.claims.claim import Region\n")
+        source.write("STEADY = STEADY.edited('steady', regions=[Region('new', lambda j: False)])")
+    status, results, _ = check("--resume run.json --load mine.py --jobs 1 --evaluator exact")
+    assert (status, results["steady"]["status"]) == (1, "vacuous")
+
+
 def test_a_killed_worker_loses_only_its_shard(check, folder):
     (folder / "die").touch()
     status, results, gaps = check("mine.py --examples 1500 --evaluator exact --jobs 2")
