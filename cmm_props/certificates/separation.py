@@ -79,7 +79,7 @@ def _cases(
     terms = [term for term in functional if term]
     slope = tuple(rational(functional[term]) for term in terms)
     offset = rational(functional.get((), 0))
-    scope = f"from a separating functional at order {order}, on its {len(terms):,} of φ's terms"
+    scope = f"from a separating functional at order {order}, with φ cut down to its terms"
     groups: dict[object, list[Condition]] = {}
     for condition in observed:
         row = phi(condition.levels, order)
