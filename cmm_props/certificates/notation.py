@@ -14,6 +14,8 @@ from cmm_props.model.causal.interventions import OneDag
 from cmm_props.model.causal.linear import LinearMechanism
 from cmm_props.model.causal.mechanisms import Mechanisms
 from cmm_props.model.embeddings import Embedding, Noise
+from cmm_props.model.exponential import ExponentialMember, SharedStatistics, Statistics
+from cmm_props.model.folded import Folded
 from cmm_props.model.gaussians import Gaussian
 from cmm_props.model.groups import ListedGroup, NamedGroup
 from cmm_props.model.indexing_classes import AffineIndexings, AnyIndexing
@@ -22,6 +24,7 @@ from cmm_props.model.layers import Affine, Componentwise, Layer, Shear, Twist
 from cmm_props.model.marginals import ExpPolynomial, Johnson, LocationScale
 from cmm_props.model.mixing_classes import Embeddings
 from cmm_props.model.products import Product
+from cmm_props.model.sources import Sources, Stretched
 from cmm_props.model.spaces import Atoms, Euclidean
 from cmm_props.model.transitions import Diffeomorphism, Permutation
 from cmm_props.model.values import Value
@@ -224,6 +227,32 @@ def _table_mechanism(mechanism: TableMechanism) -> str:
     return f"c{subscript(mechanism.node)}{' | ' if given else ''}{given} ~ {rows}"
 
 
+def _stretched(law: Stretched) -> str:
+    frame = f"location {text(law.location)}, scale {text(law.scale)}"
+    return f"sinh(x {text(law.core)}; {frame})"
+
+
+def _statistics(statistics: Statistics) -> str:
+    if statistics.chart.is_identity():
+        return _vector([polynomial_text(terms) for terms in statistics.components])
+    parts = [polynomial_text(terms, "u") for terms in statistics.components]
+    return f"{_vector(parts)}, where u comes from {text(statistics.chart)}"
+
+
+def _member(member: ExponentialMember) -> str:
+    flat = member.statistics.chart.is_identity()
+    base = f"exp({polynomial_text(member.base, 'c' if flat else 'u')})" if member.base else "1"
+    base += "" if flat else "·|det ∂u/∂c|"
+    return f"[θ = {text(member.natural)}; Q = {base}; T = {text(member.statistics)}]"
+
+
+def _folded(mixing: Folded) -> str:
+    flat = mixing.inner.is_identity()
+    first, *rest = _coordinates(mixing.features, "c" if flat else "u")
+    where = "" if flat else f", where u comes from {text(mixing.inner)}"
+    return _vector([f"{first}²", *rest]) + where
+
+
 # By exact type: a subclass may have fields that its parent's formula would hide.
 _RULES: dict[type, Callable[[Any], str]] = {
     Affine: lambda layer: _layer(layer, len(layer.shift)),
@@ -236,6 +265,8 @@ _RULES: dict[type, Callable[[Any], str]] = {
     Embeddings: _embeddings,
     Euclidean: lambda space: _euclidean(space.dim),
     ExpPolynomial: _exp_polynomial,
+    ExponentialMember: _member,
+    Folded: _folded,
     Gaussian: _gaussian,
     Johnson: _johnson,
     LinearMechanism: _linear_mechanism,
@@ -247,6 +278,10 @@ _RULES: dict[type, Callable[[Any], str]] = {
     OneDag: lambda _: "every map whose mechanisms lie on one DAG",
     Permutation: _permutation,
     Product: _product,
+    SharedStatistics: lambda _: "every map a ↦ (θ(a), Q, T)",
+    Sources: _product,
+    Statistics: _statistics,
+    Stretched: _stretched,
     TableMechanism: _table_mechanism,
     **causal_notation.rules(text, subscript),
 }
