@@ -134,7 +134,7 @@ REMARK1 = Claim(
     premises=(shared_span,),
     conclusion=conclusion,
     regions=(
-        Region("refused", lambda j: _partial(j) and example_2.refused(j), share=5),
+        Region("refused", lambda j: _partial(j) and example_2.refused(j), share=6),
         Region("nonlinear", _nonlinear),
     ),
     families=("tilt",),

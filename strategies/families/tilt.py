@@ -54,12 +54,14 @@ def setting(choices: Choices, request: Request) -> Setting:
 
 def _sizes(choices: Choices, request: Request) -> tuple[int, int, int]:
     """The dimension, the rank of the contrasts, and the number of attributes."""
-    full, hidden = "full-span" in request.enforce, request.aim == "nonlinear"
+    full = "full-span" in request.enforce
+    # Regions whose span is neither 0 nor ℝᵏ. A twist needs two dimensions that no contrast sees.
+    corank = {"refused": 1, "nonlinear": 2}.get(request.aim or "", 0)
     most = request.attributes - 1 if request.attributes else 60
-    dim = request.dim or choices.part("dim").pick((3,) if hidden else (1, 2, 2, 3))
+    dim = request.dim or choices.part("dim").pick([k for k in (1, 2, 2, 3) if k > corank])
     if full and not request.dim:
         dim = min(dim, max(most, 1))
-    rank = min(dim if full else max(dim - 2, 0) if hidden else choices.below(dim + 1), most)
+    rank = min(max(dim - corank, 0) if full or corank else choices.below(dim + 1), most)
     return dim, rank, request.attributes or rank + choices.pick((1, 1, 2))
 
 
