@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import wraps
+from functools import cache, wraps
+from importlib import import_module
 from numbers import Integral, Real
 from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
@@ -24,11 +25,19 @@ Part: TypeAlias = T | st.SearchStrategy[T]
 MAX_DIM = 32
 
 
+@cache
+def _preload() -> None:
+    """Imports what a test's body may need, or its first example would miss Hypothesis' deadline."""
+    for name in ("numpy.polynomial", "numpy.random", "scipy.special", "cmm_props.recovery"):
+        import_module(name)
+
+
 def drawable(strategy: Callable[P, st.SearchStrategy[T]]) -> Callable[P, st.SearchStrategy[T]]:
     """Lets any keyword argument be a strategy. The function itself sees only drawn values."""
 
     @wraps(strategy)
     def wrapped(*args: P.args, **kwargs: P.kwargs) -> st.SearchStrategy[T]:
+        _preload()
         parts = {name: x for name, x in kwargs.items() if isinstance(x, st.SearchStrategy)}
         if not parts:
             return strategy(*args, **kwargs)

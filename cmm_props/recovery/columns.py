@@ -1,5 +1,7 @@
 """Alignment of samples, whose rows are points, and of mixing matrices, whose rows are features."""
 
+from typing import Literal
+
 import numpy as np
 
 from cmm_props.arithmetic.batched import Array
@@ -29,18 +31,21 @@ def _centred(samples: Array) -> Array:
     return np.asarray(moved - moved.mean(axis=0))
 
 
+def _ranks(samples: Array, side: Literal["left", "right"]) -> Array:
+    """The first or last place of each entry among its ties. `scipy.stats` is slow to import."""
+    return np.column_stack([np.searchsorted(np.sort(x), x, side) for x in samples.T])
+
+
 def _monotone(truth: Array, estimate: Array, group: Structure) -> Alignment:
     """Two columns differ by a monotone map exactly when their ranks agree or are reversed."""
-    from scipy.stats import rankdata  # slow to import
-
-    ours, theirs = (_centred(rankdata(x, axis=0)) for x in (truth, estimate))
+    ours, theirs = (_centred(_ranks(x, "left") + _ranks(x, "right")) for x in (truth, estimate))
     ours, theirs = ours / lengths(ours), theirs / lengths(theirs)
     spearman, columns = ours.T @ theirs, np.arange(group.dim)
     order = assignment(-np.abs(spearman))
     found = spearman[columns, order]
     signs = np.where(found < 0, -1, 1)
     left = np.linalg.norm(ours - theirs[:, order] * found, axis=0)
-    places = rankdata(estimate[:, order] * signs, method="min", axis=0).astype(int) - 1
+    places = _ranks(estimate[:, order] * signs, "left")
     aligned = np.sort(truth, axis=0)[places, columns]
     permutation = tuple(map(int, order))
     return Alignment(

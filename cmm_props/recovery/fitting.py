@@ -3,6 +3,7 @@
 from itertools import product
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from cmm_props.arithmetic.batched import Array
 from cmm_props.model.structures import Structure
@@ -18,8 +19,6 @@ def lengths(columns: Array) -> Array:
 
 def assignment(costs: Array) -> Array:
     """The column of each row, at the least total cost."""
-    from scipy.optimize import linear_sum_assignment  # slow to import
-
     return np.asarray(linear_sum_assignment(costs)[1])
 
 

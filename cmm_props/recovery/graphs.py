@@ -3,6 +3,7 @@
 from itertools import permutations
 
 import numpy as np
+from scipy.optimize import quadratic_assignment
 
 from cmm_props.arithmetic.batched import Array
 from cmm_props.errors import InputError, Unsupported
@@ -52,8 +53,6 @@ def _nearest(truth: Array, estimate: Array) -> Array:
         orders = np.array(list(permutations(range(len(truth)))))
         wrong = (estimate[orders[:, :, None], orders[:, None, :]] != truth).sum(axis=(1, 2))
         return np.asarray(orders[wrong.argmin()])
-    from scipy.optimize import quadratic_assignment  # slow to import
-
     found = quadratic_assignment(
         truth * 1.0, estimate * 1.0, options={"maximize": True, "rng": np.random.default_rng(0)}
     )

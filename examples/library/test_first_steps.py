@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from hypothesis import given
+from numpy.testing import assert_allclose
 
 from cmm_props import assert_recovered
 from cmm_props import strategies as cst
@@ -11,8 +12,8 @@ from cmm_props import strategies as cst
 @given(cst.transitions(dim=3, group="componentwise"))
 def test_a_transition(tau):
     z = np.random.default_rng(0).standard_normal((100, 3))
-    np.testing.assert_allclose(tau.inverse()(tau(z)), z, atol=1e-9)
-    np.testing.assert_allclose(tau.log_abs_det(z), np.linalg.slogdet(tau.jacobian(z))[1], atol=1e-9)
+    assert_allclose(tau.inverse()(tau(z)), z, atol=1e-9)
+    assert_allclose(tau.log_abs_det(z), np.linalg.slogdet(tau.jacobian(z))[1], atol=1e-9)
     assert_recovered(z, tau(z), up_to="componentwise")
 
 
@@ -29,4 +30,4 @@ def test_an_equivalent_pair(pair):
     c = pair.other.sample_concepts(a, 100, np.random.default_rng(0))
     assert c.shape == (100, pair.space.dim)
     assert pair.other.concept_log_prob(c, a).shape == (100,)
-    np.testing.assert_allclose(pair.model.mix(pair.tau(c)), pair.other.mix(c), atol=1e-8)
+    assert_allclose(pair.model.mix(pair.tau(c)), pair.other.mix(c), atol=1e-8)

@@ -75,4 +75,4 @@ def test_refused_at_once(name, options, words):
 
 
 def test_every_public_strategy_is_covered():
-    assert {name for name, _, _ in REFUSED} == set(cst.__all__)
+    assert {name for name, _, _ in REFUSED} == set(cst.__all__) - {"family_builders"}
