@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: check test lint
+.PHONY: check test lint proofs gallery
 
 check: .venv/ready
 	$(BIN)/cmm-props check
@@ -14,6 +14,21 @@ lint: .venv/ready-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Lean is 3.7 GB, so it is fetched only here, and only when none is on the PATH.
+LEAN_ENV ?= .lean
+CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+
+proofs: .venv/ready $(if $(shell command -v lean),,$(LEAN_ENV)/bin/lean)
+	PATH="$$PATH:$(abspath $(LEAN_ENV))/bin" $(BIN)/pytest -n auto tests/certificates/lean_checks.py
+
+$(LEAN_ENV)/bin/lean:
+	$(if $(CONDA),,$(error put lean on the PATH, or install micromamba so that it can be fetched))
+	$(CONDA) create --yes --prefix "$(abspath $(LEAN_ENV))" --override-channels \
+		--channel conda-forge 'lean4>=4.33'
+
+gallery: .venv/ready
+	$(BIN)/python scripts/gallery.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

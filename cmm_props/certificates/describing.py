@@ -1,5 +1,6 @@
 """A judged case as text: its sizes, its tables, each premise, and what fails."""
 
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 from textwrap import wrap
@@ -95,6 +96,11 @@ def premise_rows(judgement: Judgement, claim: Claim | None = None) -> list[tuple
     return rows
 
 
+def _primed(name: str) -> str:
+    """A claim's M0, M1 and M2, by the names that their tables have."""
+    return re.sub(r"\bM([012])\b", lambda found: "M" + exhibits.prime(int(found[1])), name)
+
+
 def conclusion_lines(judgement: Judgement) -> list[str]:
     """The named parts that hold, then the one that fails, and last its two sides."""
     verdict, case = judgement.conclusion, judgement.case
@@ -102,9 +108,9 @@ def conclusion_lines(judgement: Judgement) -> list[str]:
         return []
     evidence = verdict.evidence
     named = judgement.evaluator.named
-    holding = [name for name, part in named.items() if part.truth]
+    holding = [_primed(name) for name, part in named.items() if part.truth]
     lines = [f"holds: {'; '.join(holding)}"] if holding else []
-    subject = ", ".join(name for name in evidence.names if name in named)
+    subject = ", ".join(_primed(name) for name in evidence.names if name in named)
     where = ", ".join(filter(None, [subject, failures.place(case, evidence), evidence.reason]))
     if where:
         lines.append(f"{'undecided' if verdict.truth is None else 'fails'}: {where}")

@@ -6,14 +6,17 @@ from typing import Any, TypeAlias
 
 from flint import fmpq
 
+from cmm_props.arithmetic.base import Undecidable
 from cmm_props.arithmetic.rationals import ZERO
+from cmm_props.arithmetic.rigorous import is_true
 from cmm_props.certificates import notation
 from cmm_props.certificates.notation import range_text, set_text, subscript, text
+from cmm_props.errors import InputError
 from cmm_props.families.gaussian import GaussianModulation
 from cmm_props.families.tilt import TiltModulation
 from cmm_props.families.warped import WarpedModulation
 from cmm_props.model.attributes import InteractionFamily
-from cmm_props.model.cases import Case, Interaction, Transport
+from cmm_props.model.cases import Case, Interaction, Pair, Transport
 from cmm_props.model.embeddings import Embedding
 from cmm_props.model.indexing_classes import AffineIndexings
 from cmm_props.model.laws import Categorical
@@ -22,6 +25,7 @@ from cmm_props.model.mixings import Mixing, StochasticMixing
 from cmm_props.model.models import Model
 from cmm_props.model.modulations import Indexing, StochasticModulation
 from cmm_props.model.spaces import Atoms
+from cmm_props.model.transitions import Transition
 
 MOST = 16
 """Rows, columns, attributes or members that are shown. The witness file has them all."""
@@ -97,7 +101,7 @@ def _setting(case: Case) -> Iterator[Line]:
         del fields["interactions"]
     if fields.get("other_phi") == fields["phi"]:
         fields.pop("other_phi", None)
-    for name, value in fields.items():
+    for name, value in sorted(fields.items(), key=lambda field: "phi" not in field[0]):
         parts = value if isinstance(value, tuple) and value else (value,)
         shown = all(any(part is model for model in case.models) for part in parts)
         if not (shown or value is None or name in ("model_class", "attributes")):
@@ -194,8 +198,21 @@ def _model(case: Case, model: Model, mark: str) -> Iterator[Line]:
     yield [f"{label} = {text(model.mixing)}"]
 
 
+def relating_transitions(case: Pair) -> list[Transition]:
+    """Each τ with K′ = K T_τ, for a case that gives none. Empty too where that is undecided."""
+    ours, theirs = case.model.mixing, case.other.mixing
+    try:
+        candidates = ours.transitions_to(theirs, case.space)
+        return [tau for tau in candidates if is_true(ours.relates_to(theirs, tau, case.space))]
+    except (Undecidable, InputError, NotImplementedError):
+        return []
+
+
 def blocks(case: Case) -> list[Block]:
     found = [("", list(_setting(case))), ("Class", list(_class(case)))]
     for index, model in enumerate(case.models):
         found.append((f"M{prime(index)}", list(_model(case, model, prime(index)))))
+    if isinstance(case, Pair) and not isinstance(case, Transport):
+        taus = _cut(list(map(text, relating_transitions(case))), "…")
+        found += [("Mixings", [[f"K′ = K T_τ for τ = {' and for '.join(taus)}"]])] if taus else []
     return found

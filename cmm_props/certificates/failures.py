@@ -1,11 +1,13 @@
 """The identity that a false verdict points at, written out with both of its sides."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+from cmm_props.arithmetic.base import Undecidable
 from cmm_props.arithmetic.verdicts import Evidence
-from cmm_props.certificates.exhibits import attribute_name
+from cmm_props.certificates.exhibits import attribute_name, relating_transitions
 from cmm_props.certificates.notation import expression_text, text
-from cmm_props.model.cases import Case, Pair, Transport
+from cmm_props.model.cases import Case, Pair, Transport, Triple
 from cmm_props.model.embeddings import Embedding
 from cmm_props.model.laws import Categorical
 from cmm_props.model.mixings import StochasticMixing
@@ -31,13 +33,15 @@ def _finite_identities(case: Pair, evidence: Evidence) -> Iterator[Identity]:
     ):
         sides = mixing.feature_masses(law), other_mixing.feature_masses(other_law)
         yield (f"KBQ(· | {name})", *sides, f"K′BQ′(· | {name})")
-    if not isinstance(case, Transport):
-        return
+    taus = [case.tau] if isinstance(case, Transport) else relating_transitions(case)
     if c is None:
-        pushed = tuple(other_law.masses[case.tau.inverse()(x)] for x in range(case.space.dim))
-        yield f"BQ(· | {name})", law.masses, pushed, f"T_τ BQ′(· | {name})"
+        for tau in taus:
+            pushed = tuple(other_law.masses[tau.inverse()(x)] for x in range(case.space.dim))
+            which = f" for τ = {text(tau)}" if len(taus) > 1 else ""
+            yield f"BQ(· | {name})", law.masses, pushed, f"T_τ BQ′(· | {name}){which}"
+    if len(taus) != 1 or not isinstance(c, int):
         return
-    weights, image = law.space.weights, case.tau(c)
+    weights, image = law.space.weights, taus[0](c)
     anchor, other_anchor = model.masses(case.anchor)[image], other.masses(case.anchor)[c]
     if anchor and other_anchor:
         pair = f"({name}, {attribute_name(case, case.anchor)})"
@@ -66,6 +70,17 @@ def _on_euclidean(case: Pair, evidence: Evidence, left: str, right: str) -> str:
             return f"log dP(· | {a})/dP′(· | {a}) = {left} + const, which is not constant"
         if evidence.point is None:
             return f"a mean or covariance of X | {a}: {left} in M ≠ {right} in M′"
+    if about in ("(ii)", "(ii) without r"):
+        jacobian = " + log r(c)" * (about == "(ii)")
+        return f"log p′(c | {a}) = {left} ≠ {right} = log p(τ(c) | {a}){jacobian}"
+    if about == "(i)" and isinstance(case, Transport):
+        modulation, index = case.other.modulation, evidence.attribute
+        with suppress(Undecidable):
+            if (
+                pushed := modulation.pull(case.other.indexing[index], case.tau.inverse())
+            ) is not None:
+                laws = text(case.model.law(index)), text(modulation.law(pushed))
+                return f"BQ(· | {a}) is {laws[0]}, and T_τ BQ′(· | {a}) is {laws[1]}"
     if about == "potentials agree on A_ex":
         pair = f"({a}, {attribute_name(case, case.anchor)})"
         return f"Δ′{pair}(c) = {left} ≠ {right} = Δ{pair}(τ(c))"
@@ -74,6 +89,8 @@ def _on_euclidean(case: Pair, evidence: Evidence, left: str, right: str) -> str:
 
 def both_sides(case: Case, evidence: Evidence) -> str:
     """Such as "KBQ(· | 1) = (1/2, 1/2) ≠ (1/3, 2/3) = K′BQ′(· | 1)". Empty if there are none."""
+    if isinstance(case, Triple) and evidence.names and " ~ " in evidence.names[-1]:
+        return "no τ in 𝔊 relates both their mixings and their laws"
     if evidence.left is None:
         return ""
     if isinstance(case, Pair) and isinstance(case.space, Atoms):

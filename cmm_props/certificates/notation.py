@@ -152,8 +152,8 @@ def _layer(layer: Layer, dim: int) -> str:
         c = [x if f == "identity" else f"{f}({x})" for f, x in zip(layer.functions, c, strict=True)]
     elif type(layer) is Twist:
         x, y = c[layer.first], c[layer.second]
-        rate = "" if layer.rate == 1 else f"{text(layer.rate)}·"
-        return f"({x}, {y}) turned by the angle 2·arctan({rate}({x}² + {y}²))"
+        radius = f"{x}² + {y}²" if layer.rate == 1 else f"{text(layer.rate)}·({x}² + {y}²)"
+        return f"({x}, {y}) turned by the angle 2·arctan({radius})"
     else:
         return by_fields(layer)
     return f"c ↦ {_vector(c)}"
