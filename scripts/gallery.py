@@ -1,7 +1,7 @@
 """Builds docs/gallery.md from the witnesses in docs/gallery/, and searches for those it lacks.
 
 There is an entry for each false claim, for each premise whose drop `refute` refutes, and for each
-line of lessons.toml. Run `make gallery`.
+line of lessons.toml. One that no longer verifies is searched for again. Run `make gallery`.
 """
 
 import argparse
@@ -76,6 +76,19 @@ def candidates() -> Iterator[Entry]:
             yield Entry(claim.id, dropped, select([claim.without(*dropped)])[0].family.id)
 
 
+def remove_stale() -> None:
+    """A claim that has been restated may no longer fail on its saved witness."""
+    for path in sorted(FOLDER.glob("*.json")):
+        try:
+            verification = verify(path)
+            reason = None if verification.valid else verification.reason
+        except InputError as error:
+            reason = str(error)
+        if reason is not None:
+            print(f"removing {path.name}: {reason}", flush=True)
+            path.unlink()
+
+
 def search(only: list[str], again: bool) -> None:
     from cmm_props import refute
 
@@ -143,6 +156,7 @@ def main() -> None:
     parser.add_argument("--no-search", action="store_true", help="only write the page")
     arguments = parser.parse_args()
     if not arguments.no_search:
+        remove_stale()
         search(arguments.claims, arguments.again)
     write_atomically(PAGE, page())
 

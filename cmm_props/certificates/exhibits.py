@@ -18,6 +18,7 @@ from cmm_props.families.warped import WarpedModulation
 from cmm_props.model.attributes import InteractionFamily
 from cmm_props.model.cases import Case, Interaction, Pair, Transport
 from cmm_props.model.embeddings import Embedding
+from cmm_props.model.folded import Folded
 from cmm_props.model.indexing_classes import AffineIndexings
 from cmm_props.model.laws import Categorical
 from cmm_props.model.mixing_classes import ChannelMixings
@@ -194,7 +195,7 @@ def _model(case: Case, model: Model, mark: str) -> Iterator[Line]:
         yield line
     if len(model.indexing) > MOST:
         yield ["…"]
-    label = "X" if type(model.mixing) is Embedding else f"K{mark}"
+    label = "X" if type(model.mixing) in (Embedding, Folded) else f"K{mark}"
     yield [f"{label} = {text(model.mixing)}"]
 
 

@@ -58,7 +58,9 @@ def test_the_gallery_has_finite_witnesses():
 
 @pytest.mark.parametrize("path", FINITE, ids=lambda path: path.stem)
 def test_lean_proves_the_witness(path, lean):
-    done = lean(source.lean_source(verify(path)))
+    verification = verify(path)
+    assert verification.valid
+    done = lean(source.lean_source(verification))
     assert is_proved(done), done.stdout + done.stderr
 
 

@@ -13,7 +13,7 @@ from cmm_props.errors import Unsupported
 from cmm_props.families.registry import builder_for
 from cmm_props.model.cases import Case
 from cmm_props.model.values import VALUE_TYPES, from_json, leaves, to_json
-from cmm_props.search.cells import all_families
+from cmm_props.search.cells import all_families, gap
 
 
 def cells():
@@ -38,7 +38,8 @@ def test_every_family_and_every_claim_is_covered():
 
 @pytest.mark.parametrize(("kind", "family"), CELLS)
 def test_a_case_survives_json_pickle_and_repr(kind, family, drawn, tmp_path):
-    first = next((c for c in claims().values() if c.kind.kind == kind), None)
+    about = (c for c in claims().values() if c.kind.kind == kind)
+    first = next((c for c in about if gap(c, all_families()[family]) is None), None)
     cases = [
         case
         for enforce in ((), {p.id for p in first.kept} if first else ())

@@ -37,7 +37,8 @@ def rank (rows : Mat) : Nat :=
 /-- Every ordered choice of k of the items, without repetition. -/
 def arrangements {α : Type} : Nat → List α → List (List α)
   | 0, _ => [[]]
-  | k + 1, items => items.zipIdx.flatMap fun (x, i) => (arrangements k (items.eraseIdx i)).map (x :: ·)
+  | k + 1, items =>
+    items.zipIdx.flatMap fun (x, i) => (arrangements k (items.eraseIdx i)).map (x :: ·)
 
 def concepts : List Nat := List.range ν.length
 
@@ -56,10 +57,13 @@ abbrev IsPermutation (σ : List Nat) : Prop := σ.length = ν.length ∧ ∀ c �
 abbrev IsAutomorphism (σ : List Nat) : Prop :=
   IsPermutation σ ∧ ∀ c ∈ concepts, (c ∈ support ↔ image σ c ∈ support)
 
-/-- Aut_ν: the permutations of the support, with the null concepts left in place. -/
-def automorphisms : List (List Nat) :=
-  (arrangements support.length support).map fun images =>
-    concepts.map fun c => images.getD (support.idxOf c) c
+/-- Every σ ∈ Aut_ν with K′ = K T_σ. It permutes the support, and leaves null concepts in place. -/
+def relating (K K' : Mat) : List (List Nat) :=
+  let images (c : Nat) : List Nat :=
+    if c ∈ support then support.filter (row K · = row K' c) else [c]
+  let extend (c : Nat) (tails : List (List Nat)) : List (List Nat) :=
+    tails.flatMap fun tail => ((images c).filter (· ∉ tail)).map (· :: tail)
+  concepts.foldr extend [[]]
 
 /-- The concept law BQ(· | a). -/
 def law (Q : Mat) (a : Nat) : Vec := combine (row Q a) B
@@ -74,7 +78,8 @@ def density (Q : Mat) (a c : Nat) : Rat := entry (law Q a) c / entry ν c
 def ratio (Q : Mat) (a c : Nat) : Rat := density Q a c / density Q a₀ c
 
 /-- Definition 2. -/
-abbrev FeatureEquivalent (m m' : Model) (S : List Nat) : Prop := ∀ a ∈ S, features m a = features m' a
+abbrev FeatureEquivalent (m m' : Model) (S : List Nat) : Prop :=
+  ∀ a ∈ S, features m a = features m' a
 
 /-- K′ = K T_σ, ν-almost everywhere. -/
 abbrev MixingsRelated (K K' : Mat) (σ : List Nat) : Prop :=

@@ -86,12 +86,15 @@ def _models_reducible(data: Data) -> Proposition:
 def _composite(data: Data) -> Proposition:
     assert isinstance(data.case, Composition)
     whole, parts = data.case.composite, literal(data.case.parts)
+    remark = f"The attribute {whole} is the composite of the interventions {parts}."
+    if data.case.anchor not in data.case.observed:
+        return Proposition(f"FeatureEquivalent M M' [{whole}]", remark=remark)
     return Proposition(
         f"FeatureEquivalent M M' [{whole}] ∧\n"
         f"  PotentialsAdd M.Q {whole} {parts} ∧ PotentialsAdd M'.Q {whole} {parts} ∧\n"
-        "  ∃ σ ∈ automorphisms, MixingsRelated M.K M'.K σ ∧ "
+        "  ∃ σ ∈ relating M.K M'.K, "
         f"PotentialsPreserved M.Q M'.Q σ [{whole}]",
-        remark=f"The attribute {whole} is the composite of the interventions {parts}.",
+        remark=remark,
     )
 
 
@@ -178,7 +181,7 @@ def _theorem_2(data: Data) -> Proposition:
     )
 
 
-_RELATED = "∃ σ ∈ automorphisms, BlackwellEquivalent M M' σ"
+_RELATED = "∃ σ ∈ relating M.K M'.K, BlackwellEquivalent M M' σ"
 _FEATURES, _POTENTIALS = "FeatureEquivalent M M' A_ex", "PotentialsPreserved M.Q M'.Q τ A_ex"
 
 _STATED: dict[object, str | Proposition | Callable[[Data], Proposition]] = {
@@ -225,7 +228,7 @@ _STATED: dict[object, str | Proposition | Callable[[Data], Proposition]] = {
     ),
     COMPOSITE.conclusion: _composite,
     PROP7.conclusion: Proposition(
-        "∃ σ ∈ automorphisms, MixingsRelated M.K M'.K σ ∧ Componentwise σ",
+        "∃ σ ∈ relating M.K M'.K, Componentwise σ",
         remark="Proposition 7 says this, and more of σ.",
         part="τ is a componentwise map",
     ),
