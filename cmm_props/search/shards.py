@@ -71,10 +71,6 @@ def split(quotas: Mapping[str, int], sitting: int = 1, size: int = MOST_CASES) -
                 yield Shard(aim or None, index, (quota + index) // parts[aim], sitting)
 
 
-def shards_of(cell: Cell, options: Options) -> list[Shard]:
-    return list(split(quotas_of(cell, options)))
-
-
 def finding_of(cell: Cell, trial: Trial) -> dict[str, Any]:
     claim, judgement = cell.claim, trial.judgement
     return {
