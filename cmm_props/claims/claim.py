@@ -47,6 +47,8 @@ class Region:
     """It is asked only of families that have this feature."""
     least_attributes: int = 0
     """It is not asked of runs that fix fewer attributes."""
+    least_dim: int = 0
+    """Nor of runs that fix a smaller dimension."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -32,6 +32,7 @@ class Cell:
             for region in self.claim.regions
             if region.needs is None or region.needs in self.family.has
             if options.attributes is None or options.attributes >= region.least_attributes
+            if options.dim is None or options.dim >= region.least_dim
         ]
 
 
