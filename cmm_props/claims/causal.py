@@ -92,9 +92,22 @@ def _relabels(judgement: Judgement) -> bool:
     return case.ours.targets != case.theirs.targets
 
 
-EDGES = Region("edges", _has_edges)
-RELABELLED = Region("relabelled", _relabels)
-RIVALS = (
-    Region("rival-fits", lambda judgement: judgement.side(RIVAL).truth is True, needs="score"),
-    Region("rival-refuted", lambda judgement: judgement.side(RIVAL).truth is False, needs="score"),
-)
+def graph_regions(per_node: int) -> tuple[Region, ...]:
+    """For a claim that needs this many interventions on each node. Both regions need two nodes."""
+    return tuple(
+        Region(name, test, least_attributes=1 + 2 * per_node, least_dim=2)
+        for name, test in (("edges", _has_edges), ("relabelled", _relabels))
+    )
+
+
+def rival_regions(per_node: int) -> tuple[Region, ...]:
+    return (
+        Region("rival-fits", lambda j: j.side(RIVAL).truth is True, needs="score"),
+        Region(
+            "rival-refuted",
+            lambda j: j.side(RIVAL).truth is False,
+            needs="score",
+            least_attributes=1 + 2 * per_node,
+            least_dim=2,
+        ),
+    )

@@ -92,8 +92,12 @@ COMPOSITE = Claim(
     definitional=("one-dag", "disjoint-targets"),
     conclusion=extrapolates,
     regions=(
-        Region("unseen", lambda judgement: _is_new(judgement.case), least_attributes=4),
-        Region("multi-node", lambda j: _has_multi_node_part(j.case), least_attributes=4),
-        Region("graphs-differ", lambda j: _graphs_differ(j.case), least_attributes=4),
+        Region(
+            "unseen", lambda judgement: _is_new(judgement.case), least_attributes=4, least_dim=2
+        ),
+        Region(
+            "multi-node", lambda j: _has_multi_node_part(j.case), least_attributes=4, least_dim=3
+        ),
+        Region("graphs-differ", lambda j: _graphs_differ(j.case), least_attributes=4, least_dim=2),
     ),
 )

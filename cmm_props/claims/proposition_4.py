@@ -145,10 +145,19 @@ PROP4 = Claim(
     ),
     premises=(causal.all_nodes, full_rank, fixed_scale),
     conclusion=identifiable,
+    # With one node and a fixed scale τ = id, and such a case counts toward no region.
     regions=(
-        causal.EDGES,
-        Region("more-features", lambda j: j.case.models[0].mixing.features > j.case.space.dim),
-        Region("non-gaussian", lambda j: not isinstance(j.case.models[0].laws[0], Gaussian)),
+        *causal.graph_regions(1),
+        Region(
+            "more-features",
+            lambda j: j.case.models[0].mixing.features > j.case.space.dim,
+            least_dim=2,
+        ),
+        Region(
+            "non-gaussian",
+            lambda j: not isinstance(j.case.models[0].laws[0], Gaussian),
+            least_dim=2,
+        ),
     ),
     route="recover: H, the graph and the targets are rebuilt exactly from the pseudo-precisions "
     "of each model drawn, with no knowledge of its mixing",

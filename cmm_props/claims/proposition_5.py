@@ -129,7 +129,11 @@ PROP5 = Claim(
     ),
     premises=(causal.all_nodes,),
     conclusion=identifiable,
-    regions=(causal.EDGES, Region("soft", lambda j: _has_soft(j.case)), *causal.RIVALS),
+    regions=(
+        *causal.graph_regions(1),
+        Region("soft", lambda j: _has_soft(j.case), least_attributes=4, least_dim=2),
+        *causal.rival_regions(1),
+    ),
     route="refit: under a drawn shear, shift, linear map, quadratic bend or twist, no model on any "
     "DAG has the transported laws, unless the map is a scaled permutation",
 )

@@ -106,7 +106,7 @@ PROP6 = Claim(
     given=(p.in_class, p.blackwell, p.common_support, p.anchor_observed, p.feature_equivalent),
     premises=(causal.pair_per_node, causal.candidate_coupled),
     conclusion=identifiable,
-    regions=(causal.EDGES, causal.RELABELLED, *causal.RIVALS),
+    regions=(*causal.graph_regions(2), *causal.rival_regions(2)),
     route="refit: under a drawn shear, linear map, quadratic bend or twist, some score contrast is "
     "no longer one-sparse, which rules out every candidate, unless the map is componentwise",
 )

@@ -90,7 +90,7 @@ PROP7 = Claim(
     ),
     premises=(causal.pair_per_node, nondegenerate_ratio),
     conclusion=identifiable,
-    regions=(causal.EDGES, causal.RELABELLED, *causal.RIVALS),
+    regions=(*causal.graph_regions(2), *causal.rival_regions(2)),
     route=f"enumerate: every permutation of a grid of up to {paired_ratios.MAX_CELLS} cells; "
     "refit on ℝᵏ: under a drawn shear, linear map, quadratic bend or twist, some ratio depends on "
     "two nodes, unless the map is componentwise",
