@@ -144,6 +144,6 @@ class Claim:
         kept = self.without(*([drop] if isinstance(drop, str) else drop)).premises
         added = (add,) if isinstance(add, Premise | str) else add
         # Whether new premises or a new conclusion are symmetric is for their author to say.
-        fresh = {"dropped": (), "summary": "", "symmetric": False, "premises": (*kept, *added)}
-        changes = fresh | changes
+        changes.setdefault("symmetric", False)
+        changes = {"dropped": (), "summary": "", "premises": (*kept, *added)} | changes
         return replace(self, id=id, **changes)

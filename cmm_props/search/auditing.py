@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from cmm_props.certificates.proofs import bounds
 from cmm_props.claims import catalogue
 from cmm_props.claims.claim import REFUTED, Claim
 from cmm_props.claims.judging import FAILS, certify
@@ -57,6 +58,9 @@ def _answer(question: _Question) -> dict[str, Any]:
     if found.witness is None:
         row["scope"] = "; ".join(f"{one.family}: {one.scope}" for one in searches)
         row |= {"status": NOT_FOUND, "family": None}
+        finite = question.premise is not None and cells[0].family.id == "finite"
+        if finite and (proved := bounds.holds_up_to(claim)):
+            row |= {"proved_up_to": proved[0], "scope": f"{proved[1]}. Searched {row['scope']}"}
     else:
         # A case that meets the dropped premise too says nothing of it.
         still = certify(whole, found.witness.case).outcome == FAILS

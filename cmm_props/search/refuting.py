@@ -9,6 +9,7 @@ from typing import Any
 
 from cmm_props.certificates.describing import describe, title
 from cmm_props.certificates.notation import printable
+from cmm_props.certificates.proofs import bounds
 from cmm_props.certificates.witness import LOCALLY_MINIMAL, MINIMAL_IN_SCOPE, SHRUNK, Witness
 from cmm_props.claims.claim import REFUTED, Claim
 from cmm_props.claims.judging import FAILS, certify
@@ -186,6 +187,12 @@ def refute_cell(cell: Cell, options: Options, budget: Budget, stated: Claim) -> 
         judgement = certify(claim, case)
         assert judgement.outcome == FAILS, "only a certified counterexample is ever kept"
         minimality, scope = search.minimality(case)
+        if cell.family.id == "finite" and not interrupted:
+            try:
+                proved = bounds.none_smaller(claim, *order(case)[:2])
+            except KeyboardInterrupt:
+                proved, interrupted = None, True
+            scope += f"; {proved}" if proved else ""
         outcome = {
             "status": REFUTED,
             "size": case.size(),

@@ -51,7 +51,7 @@ def test_the_theorems_are_proved(claim, concepts, attributes):
         "thm4-linear-span --concepts 2",
         "prop1 --drop group --attributes 1",
         "thm1 --drop blackwell",
-        "thm1 --drop common-support",
+        "thm1 --drop common-support --concepts 2",
         "thm1-covering --drop dominated --concepts 2",
         "thm3 --drop blackwell",
         "thm3 --drop mixing-related",

@@ -57,7 +57,7 @@ def none_smaller(claim: Claim, concepts: int, attributes: int) -> str | None:
 def holds_up_to(claim: Claim) -> tuple[dict[str, int], str] | None:
     """A size up to which the claim is proved, and its premises can be met; and that in words."""
     most = 2 if claim.kind is Interaction else 3
-    concepts = 2 if claim.kind is AffineExtrapolation else 3
+    concepts = 2 if claim.kind is AffineExtrapolation else 3  # φ multiplies the instances
     for n in range(1, concepts + 1):
         if _reach(claim, n, most - (n == concepts)) < most - (n == concepts):
             return None

@@ -15,7 +15,7 @@ from cmm_props.certificates.proofs.formulas import FALSE, numeral
 from cmm_props.certificates.proofs.instances import Frame, Instance, Size, instances
 from cmm_props.certificates.proofs.problems import Problem
 from cmm_props.certificates.proofs.scope import scope_of
-from cmm_props.certificates.proofs.solver import SAT, UNKNOWN, UNSAT, Solver
+from cmm_props.certificates.proofs.solver import SAT, UNKNOWN, UNSAT, Solver, on_grid
 from cmm_props.certificates.witness import Witness
 from cmm_props.claims.claim import REFUTED, Claim
 from cmm_props.claims.judging import FAILS, Judgement, certify
@@ -26,8 +26,11 @@ PROVED = "proved"
 UNREDUCED = "unreduced"
 SECONDS = 300.0
 MOST = {"concepts": 40, "attributes": 100, "features": 80}
-FIRST_TRY = 2.0
-"""Seconds for each call on the first pass, so that one hard instance hides no easy refutation."""
+ROUNDS = (1.0, 1.0, 10.0, float("inf"))
+"""Seconds for each call, round by round, so that one hard instance hides no easy refutation."""
+MOST_FOR_MINORS = 5
+_USELESS = "useless"
+"""The solver has a model, which is no counterexample that can be checked."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,8 +60,8 @@ class Proof:
         return vars(self) | {"dropped": list(self.dropped), "witness": witness}
 
 
-def _pins(frame: Frame) -> list[str]:
-    """Guesses that make a solution easy to find, and last of all none. They never prove."""
+def _guesses(frame: Frame) -> list[str]:
+    """Constraints under which a solution is easy to find. They never serve a proof."""
 
     def fixed(table: Iterable[tuple[str, ...]], *, uniform: bool = False) -> str:
         return " ".join(
@@ -67,10 +70,10 @@ def _pins(frame: Frame) -> list[str]:
             for j, name in enumerate(row)
         )
 
-    if frame.size.features < frame.size.concepts:
-        return [""]
-    first = fixed(frame.kernels[0])
-    return [first + fixed(frame.laws[0], uniform=True), first, ""]
+    wide = frame.size.features >= frame.size.concepts
+    halves = [name for table in frame.kernels[wide:] for row in table for name in row]
+    plain = fixed(frame.kernels[0]) * wide + " ".join(on_grid(halves, 2))
+    return [plain + fixed(frame.laws[0], uniform=True), plain]
 
 
 class Prover:
@@ -91,31 +94,38 @@ class Prover:
             else:  # most instances miss the same premise as the last, so ask it first
                 self.order.sort(key=lambda premise: premise is not problem.missed)
 
+    def _whole(self, problem: Problem) -> Problem:
+        return Problem(self.claim, problem.instance, self.order, weak=False)
+
+    def _guess(self, problem: Problem, seconds: float, *, failing: bool) -> str:
+        if problem.weakened and self.size.concepts <= MOST_FOR_MINORS:
+            problem = self._whole(problem)
+        for guess in _guesses(problem.instance.frame):
+            text = problem.exact(failing=failing) + guess
+            values = self.solver.solve(text, problem.unknowns, seconds).values
+            if values is not None and self._confirms(problem.instance, values, failing):
+                return SAT
+        return UNKNOWN
+
     def _search(self, problem: Problem, seconds: float, *, failing: bool) -> str:
         """Look for a case that meets the premises and, if `failing`, breaks the conclusion.
 
         `SAT` only for one that the exact evaluator confirms, which is then `self.found`.
         """
-        instance = problem.instance
-        for pins in _pins(instance.frame):
-            text = problem.exact(failing=failing) + pins
-            answer = self.solver.solve(
-                text, problem.unknowns, min(seconds, FIRST_TRY) if pins else seconds
-            )
-            if answer.values is not None and self._confirms(instance, answer.values, failing):
-                return SAT
+        answer = self.solver.solve(problem.exact(failing=failing), problem.unknowns, seconds)
+        if answer.values is not None and self._confirms(problem.instance, answer.values, failing):
+            return SAT
         if answer.status == UNSAT:
             return UNSAT
         if problem.weakened:
-            whole = Problem(self.claim, instance, self.order, weak=False)
-            return UNSAT if whole.missed else self._search(whole, seconds, failing=failing)
+            return self._search(self._whole(problem), seconds, failing=failing)
         if answer.status == UNKNOWN:
-            self.doubt = "the solver ran out of time"
-        elif answer.values is None:
+            return UNKNOWN
+        if answer.values is None:
             self.doubt = "the solver's model is irrational, and no grid of rationals has one"
         else:
             self.doubt = "the solver's model divides by zero, so the statement has no meaning there"
-        return UNKNOWN
+        return _USELESS
 
     def _confirms(self, instance: Instance, values: dict[str, fmpq], failing: bool) -> bool:
         judgement = certify(self.claim, instance.case(values.__getitem__))
@@ -125,46 +135,48 @@ class Prover:
             return True
         return False
 
+    def _exists(self, problems: Iterable[Problem], *, failing: bool) -> bool:
+        """Whether one of the problems has a solution. Raises `Undecidable` if that stays open."""
+        self.doubt = ""
+        for index, seconds in enumerate(ROUNDS):
+            waiting: list[Instance] = []
+            for problem in problems:
+                if self.solver.left <= 0:
+                    raise Undecidable("the time limit ran out")
+                status = UNKNOWN
+                if index != 1 and seconds < ROUNDS[-1]:
+                    status = self._guess(problem, seconds, failing=failing)
+                if index and status != SAT:
+                    status = self._search(problem, seconds, failing=failing)
+                if status == SAT:
+                    return True
+                waiting += [problem.instance] * (status == UNKNOWN)
+            problems = (Problem(self.claim, one, self.order, weak=True) for one in waiting)
+        if waiting or self.doubt:
+            raise Undecidable(self.doubt or "the time limit ran out")
+        return False
+
     def require_satisfiable(self) -> None:
         """Premises that contradict each other would prove anything."""
-        for seconds in (FIRST_TRY, SECONDS):
-            unclear = False
-            for problem in self._problems():
-                status = self._search(problem, seconds, failing=False)
-                if status == SAT:
-                    return
-                unclear |= status == UNKNOWN
-            if not unclear:
-                raise Undecidable(
-                    "no case of this size meets the premises, so a proof would be empty"
-                )
-        raise Undecidable(f"the premises were not shown satisfiable: {self.doubt}")
+        if not self._exists(self._problems(), failing=False):
+            raise Undecidable("no case of this size meets the premises, so a proof would be empty")
 
-    def counterexample(self) -> Judgement | None:
-        """None if there is none. Raises `Undecidable` if that is not settled."""
+    def _open_problems(self) -> Iterator[Problem]:
+        """Those that the linear relaxation does not close."""
         closed: set[bytes] = set()
-        waiting: list[Instance] = []
         for problem in self._problems():
             self.instances += 1
             if problem.failure == FALSE:
                 continue
             key = blake2b((relaxed := problem.relaxed()).encode()).digest()
-            if key in closed or self.solver.refutes_linear(relaxed, SECONDS):
+            if key in closed or self.solver.refutes_linear(relaxed, self.solver.left):
                 closed.add(key)
-            elif (status := self._search(problem, FIRST_TRY, failing=True)) == SAT:
-                return self.found
-            elif status == UNKNOWN:
-                waiting.append(problem.instance)
-        unsettled = 0
-        for index, instance in enumerate(waiting):
-            problem = Problem(self.claim, instance, self.order, weak=True)
-            status = self._search(problem, self.solver.left / (len(waiting) - index), failing=True)
-            if status == SAT:
-                return self.found
-            unsettled += status == UNKNOWN
-        if unsettled:
-            raise Undecidable(f"{unsettled} of {self.instances} instances are open: {self.doubt}")
-        return None
+            else:
+                yield problem
+
+    def counterexample(self) -> Judgement | None:
+        """None if there is none. Raises `Undecidable` if that is not settled."""
+        return self.found if self._exists(self._open_problems(), failing=True) else None
 
 
 def prove_at(claim: Claim, size: Size, seconds: float, stated: Claim | None = None) -> Proof:

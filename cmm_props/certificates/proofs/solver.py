@@ -11,7 +11,7 @@ from cmm_props.certificates.proofs.formulas import numeral
 from cmm_props.errors import Unsupported
 
 SAT, UNSAT, UNKNOWN = "sat", "unsat", "unknown"
-DENOMINATORS = (2, 3, 4, 6, 12, 60)
+DENOMINATORS = (4, 6, 10, 60)
 
 
 def backend() -> Any:
@@ -62,7 +62,7 @@ class Solver:
             return Answer(status)
         values = self._rationals(solver.model(), unknowns)
         for denominator in DENOMINATORS if values is None else ():
-            grid = "\n".join([text, *_on_grid(unknowns, denominator)])
+            grid = "\n".join([text, *on_grid(unknowns, denominator)])
             status, solver = self._check(grid, seconds, linear=False)
             if status == SAT:
                 return Answer(SAT, self._rationals(solver.model(), unknowns))
@@ -75,6 +75,6 @@ class Solver:
         return {x: fmpq(y.numerator_as_long(), y.denominator_as_long()) for x, y in found.items()}
 
 
-def _on_grid(unknowns: Sequence[str], denominator: int) -> Iterable[str]:
+def on_grid(unknowns: Sequence[str], denominator: int) -> Iterable[str]:
     steps = [numeral(fmpq(i, denominator)) for i in range(denominator + 1)]
     return (f"(assert (or {' '.join(f'(= {x} {step})' for step in steps)}))" for x in unknowns)

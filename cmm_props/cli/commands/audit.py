@@ -56,9 +56,8 @@ def _print(rows: list[Row], show: bool) -> None:
         detail = row["scope"]
         if row["witness"]:
             detail = f"{row['family']}: {size_text(row['size'])} ({row['minimality']})"
-        table.add_row(
-            *map(printable, (row["claim"], row["premise"], _WORDS[row["status"]], detail))
-        )
+        status = "not needed up to this size" if "proved_up_to" in row else _WORDS[row["status"]]
+        table.add_row(*map(printable, (row["claim"], row["premise"], status, detail)))
     terminal.console().print(table)
     counts = Counter(row["status"] for row in rows)
     tally = "; ".join(f"{word}: {counts[id]}" for id, word in _WORDS.items() if counts[id])

@@ -1,0 +1,38 @@
+"""What the solver adds to `refute` and `audit`, and that they work without it."""
+
+import sys
+
+import pytest
+
+from cmm_props import audit, refute
+from cmm_props.certificates.proofs import bounds
+from cmm_props.claims.catalogue import claim_named
+
+pytest.importorskip("z3")
+
+
+def test_a_witness_says_which_smaller_sizes_are_cleared_over_the_reals():
+    scope = refute("thm2", "anchor-in-set").witness.scope
+    assert "1 concept with up to 2 attributes, or 2 concepts with up to 1 attribute" in scope
+
+
+def test_a_size_that_has_a_counterexample_is_not_cleared():
+    claim = claim_named("thm2").without("anchor-in-set")
+    assert "2 concepts with up to 1 attribute," in bounds.none_smaller(claim, 3, 3)
+    assert bounds.holds_up_to(claim) is None
+
+
+@pytest.mark.slow
+def test_a_premise_without_a_counterexample_is_not_needed_up_to_a_size():
+    rows = {row["premise"]: row for row in audit("thm3", examples=100)}
+    assert rows["observed-subset"]["status"] == "not-found"
+    assert rows["observed-subset"]["proved_up_to"] == {"concepts": 3, "attributes": 3}
+    assert rows["observed-subset"]["scope"].startswith("not needed up to this size")
+    assert "proved_up_to" not in rows["blackwell"]
+
+
+def test_without_z3_nothing_is_claimed(monkeypatch):
+    monkeypatch.setitem(sys.modules, "z3", None)
+    found = refute("thm2", "anchor-in-set")
+    assert found.status == "refuted"
+    assert "z3" not in found.scope
