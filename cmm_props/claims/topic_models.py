@@ -122,9 +122,12 @@ TOPIC_ANCHORED_IDENTIFIABLE = Claim(
     premises=(full_rank_mixtures, anchored, other_anchored),
     conclusion=identifiable,
     regions=(
-        Region("three-topics", lambda j: j.case.space.dim > 2, least_attributes=3),
+        Region("three-topics", lambda j: j.case.space.dim > 2, least_attributes=3, least_dim=3),
         Region(
-            "differs-unobserved", lambda j: differ_outside(j, j.case.observed), least_attributes=4
+            "differs-unobserved",
+            lambda j: differ_outside(j, j.case.observed),
+            least_attributes=4,
+            least_dim=2,
         ),
     ),
     families=TOPICS,

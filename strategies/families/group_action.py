@@ -81,6 +81,7 @@ def _pair(kind: type[Pair], choices: Choices, request: Request) -> Pair:
         inside = group.generated(attributes.observed)
         attributes = attributes.replace(extended=tuple(set(attributes.extended) & set(inside)))
 
+    still = [linear.identity(2)] * order
     ours: list[list[Matrix]] = []
     theirs: list[list[Matrix]] = []
     while room := dim - sum(len(block[0]) for block in ours):
@@ -90,7 +91,7 @@ def _pair(kind: type[Pair], choices: Choices, request: Request) -> Pair:
         ours.append(part.pick(part.pick((lines, planes, planes)) or lines))
         agreeing = [
             block
-            for block in known
+            for block in (*known, still)
             if all(block[g] == ours[-1][g] for g in (0, *attributes.observed))
         ]
         theirs.append(part.pick(agreeing[::-1]))
