@@ -11,7 +11,7 @@ from cmm_props.model.cases import Case, Transport
 from cmm_props.model.choices import Choices, Infeasible, Recipe, Source
 from cmm_props.model.embeddings import Embedding
 from cmm_props.model.layers import Affine
-from cmm_props.model.moments import as_gaussian
+from cmm_props.model.moments import concept_moments
 from cmm_props.model.spaces import Atoms
 from cmm_props.model.transitions import Diffeomorphism
 
@@ -29,7 +29,7 @@ def _matrices(case: Case) -> Iterator[tuple[Matrix, int]]:
     for model in case.models:
         for law in model.laws:
             with suppress(Unsupported):
-                yield as_gaussian(law).covariance, 2
+                yield concept_moments(law)[1], 2
         if isinstance(mixing := model.mixing, Embedding):
             maps.append(mixing.inner)
             low = [tuple(t for t in terms if sum(t[0]) < 2) for terms in mixing.outer]

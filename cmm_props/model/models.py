@@ -124,12 +124,12 @@ class Model(Value):
         return arrays.in_precision(features, dtype)
 
     def concept_moments(self, attribute: int) -> tuple[Array, Array]:
-        """The mean and covariance of a Gaussian concept law, each entry correctly rounded."""
-        law = moments.as_gaussian(self.law(attribute))
-        return floats(law.mean), floats(law.covariance)
+        """The mean and covariance of a law that has exact ones, each correctly rounded."""
+        mean, covariance = moments.concept_moments(self.law(attribute))
+        return floats(mean), floats(covariance)
 
     def feature_moments(self, attribute: int) -> tuple[Array, Array]:
-        """The mean and covariance of the features of Gaussian concepts under an affine mixing."""
+        """The mean and covariance of the features of such a law, under an affine mixing."""
         return moments.feature_moments(self.law(attribute), self.mixing)
 
     def mix(self, concepts: Any) -> Array:

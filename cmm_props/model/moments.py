@@ -1,13 +1,13 @@
-"""Gaussian concepts and features as arrays: their moments, and samples that match them exactly."""
+"""The moments of concepts and features, and Gaussian samples that match them exactly."""
 
 import numpy as np
 
-from cmm_props.arithmetic import polynomials
+from cmm_props.arithmetic import linear, polynomials
 from cmm_props.arithmetic.batched import Array, floats
-from cmm_props.arithmetic.linear import diagonal
 from cmm_props.arithmetic.rationals import ZERO, Matrix, Vector, to_float
 from cmm_props.errors import Unsupported
 from cmm_props.model.arrays import whitened
+from cmm_props.model.causal.linear_laws import LinearCausalLaw
 from cmm_props.model.embeddings import Embedding
 from cmm_props.model.gaussians import Gaussian
 from cmm_props.model.laws import Law
@@ -24,7 +24,7 @@ def as_gaussian(law: Law) -> Gaussian:
         normal = [f for f in law.factors if isinstance(f, LocationScale) and f.shape == "normal"]
         if len(normal) == law.dim:
             variances = tuple(f.scale**2 for f in normal)
-            return Gaussian(tuple(f.location for f in normal), diagonal(variances))
+            return Gaussian(tuple(f.location for f in normal), linear.diagonal(variances))
     if law.exponent is None or polynomials.degree(law.exponent) != 2:
         raise Unsupported(f"exact moments need a Gaussian law, which {law!r:.120} is not")
     terms, axes = dict(law.exponent), range(law.dim)
@@ -34,6 +34,13 @@ def as_gaussian(law: Law) -> Gaussian:
     )
     tilt = tuple(terms.get(polynomials.monomial(law.dim, i), ZERO) for i in axes)
     return Gaussian.from_natural(tilt, precision)
+
+
+def concept_moments(law: Law) -> tuple[Vector, Matrix]:
+    if isinstance(law, LinearCausalLaw):
+        return (ZERO,) * law.dim, law.covariance
+    gaussian = as_gaussian(law)
+    return gaussian.mean, gaussian.covariance
 
 
 def _affine(mixing: Mixing) -> tuple[Matrix, Vector, float]:
@@ -49,7 +56,9 @@ def _affine(mixing: Mixing) -> tuple[Matrix, Vector, float]:
 
 def feature_moments(law: Law, mixing: Mixing) -> tuple[Array, Array]:
     matrix, shift, deviation = _affine(mixing)
-    mean, covariance = as_gaussian(law).moments_under(matrix, shift)
+    mean, covariance = concept_moments(law)
+    mean = linear.add(linear.apply(matrix, mean), shift)
+    covariance = linear.multiply(matrix, covariance, linear.transpose(matrix))
     return floats(mean), floats(covariance) + deviation**2 * np.eye(len(shift))
 
 

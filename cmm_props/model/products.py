@@ -10,6 +10,7 @@ from cmm_props.arithmetic.batched import Array
 from cmm_props.arithmetic.polynomials import Polynomial
 from cmm_props.arithmetic.statements import Statement, almost_everywhere, equal
 from cmm_props.errors import InputError
+from cmm_props.model.arrays import require_sampling
 from cmm_props.model.laws import Law
 from cmm_props.model.marginals import ExpPolynomial, Marginal
 from cmm_props.model.spaces import Euclidean
@@ -61,4 +62,5 @@ class Product(Law):
         return almost_everywhere(Euclidean(self.dim), same_masses)
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
+        require_sampling(count, rng)
         return np.stack([factor.sample(count, rng) for factor in self.factors], axis=1)

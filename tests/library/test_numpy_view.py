@@ -122,6 +122,21 @@ def test_samples_follow_the_density(family, data):
     assert np.all(np.abs(terms.mean(axis=0)) <= 6 * terms.std(axis=0) / count**0.5)
 
 
+@pytest.mark.parametrize("family", [id for id in FAMILIES if "moments" in FAMILIES[id].has])
+@few
+@given(data=st.data())
+def test_declared_moments_are_those_of_the_samples(family, data):
+    model, count = data.draw(cst.models(family=family, dim=2, features=3)), 4000
+    for moments, sampler in (
+        (model.concept_moments, model.sample_concepts),
+        (model.feature_moments, model.sample),
+    ):
+        mean, covariance = moments(0)
+        x = sampler(0, count, rng()) - mean
+        terms = np.hstack([x, (x[:, :, None] * x[:, None] - covariance).reshape(count, -1)])
+        assert np.all(np.abs(terms.mean(axis=0)) <= 6 * terms.std(axis=0) / count**0.5)
+
+
 @given(cst.models(features=4), st.sampled_from([0, 1]))
 def test_exact_moments(model, ddof):
     matrix, (mean, covariance) = model.mix(np.eye(model.space.dim)).T, model.concept_moments(0)
