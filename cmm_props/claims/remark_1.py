@@ -134,8 +134,10 @@ REMARK1 = Claim(
     premises=(shared_span,),
     conclusion=conclusion,
     regions=(
-        Region("refused", lambda j: _partial(j) and example_2.refused(j), share=6),
-        Region("nonlinear", _nonlinear),
+        Region(
+            "refused", lambda j: _partial(j) and example_2.refused(j), share=6, least_attributes=2
+        ),
+        Region("nonlinear", _nonlinear, least_attributes=2),
     ),
     families=("tilt",),
     route=example_2.EX2.route,

@@ -78,15 +78,17 @@ def challenge(choices: Choices, request: Request) -> Challenge:
     hidden, shared = request.aim == "nonlinear", "shared-span" in request.enforce
     base = NORMAL if hidden else choices.pick(BASES)
     modulation = TiltModulation((base,) * dim)
-    frame, centre = _turn(choices.part("frame"), dim, base), choices.picks(tables.REALS, dim)
+    # A twist that can fit must keep to few variables, or exact arithmetic takes minutes over it.
+    turns = QUARTIC if dim > 3 and dim - rank > 1 else base
+    frame, centre = _turn(choices.part("frame"), dim, turns), choices.picks(tables.REALS, dim)
     place = Affine(frame, centre)
     ours = tuple(
         place.image(_contrast(choices.part("attribute", a), a, rank, dim)) for a in range(count)
     )
 
-    turn = _turn(part, dim, base)
+    turn = _turn(part, dim, turns)
     if shared:
-        within, across = _turn(part, rank, base), _turn(part, dim - rank, base)
+        within, across = _turn(part, rank, turns), _turn(part, dim - rank, turns)
         blocks = [row + (ZERO,) * (dim - rank) for row in within]
         blocks += [(ZERO,) * rank + row for row in across]
         turn = linear.multiply(frame, blocks, linear.transpose(frame))
