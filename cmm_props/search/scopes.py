@@ -55,6 +55,8 @@ class Scope:
             parts.append(f"φ and φ′ with one coordinate, in {set(COORDINATES)}")
         if kind is Triple:
             parts.append("A_ex = A")
+        if not enumerator.claim.symmetric:
+            parts.append("one labelling of each, which is enough if the claim names no index")
         return f"every case, up to relabelling, with {'; '.join(parts)}"
 
 
