@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 from cmm_props import check
 from cmm_props.search.cells import select
 from cmm_props.search.options import Options
-from cmm_props.search.sampling import sample
+from cmm_props.search.sampling import BATCH, in_batches, sample
 
 DIM, ATTRIBUTES, POINTS, DIGITS = 3, 4, 8, 50
 WORK = {"family": "gaussian", "dim": DIM, "attributes": ATTRIBUTES}
@@ -84,7 +84,7 @@ def ours(cases, round, **options):
 def drawing(cases, round):
     (cell,) = select(["thm2"], ["gaussian"])
     request = Options(dim=DIM, attributes=ATTRIBUTES).request(cell.claim)
-    sample(cell.builder, request, str(round), cases, lambda drawn: False)
+    sample(cell.builder, request, str(round), cases // BATCH, lambda drawn: False, in_batches)
     return cases
 
 

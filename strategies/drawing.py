@@ -29,8 +29,6 @@ examples. So there is one draw: the first choices take a byte each, and its end 
 
 SINGLE_DRAWS = 150
 
-_BLOCKS = st.binary(min_size=BLOCK, max_size=BLOCK)
-
 
 @cache
 def load_families() -> None:
@@ -38,10 +36,10 @@ def load_families() -> None:
     list(modules(f"{__package__}.families"))
 
 
-@st.composite
-def packed(draw: st.DrawFn, build: Callable[[Choices], T]) -> tuple[T, Recipe] | None:
-    """A value and its recipe, or None if the choices give none. Quick to draw, slow to shrink."""
-    block, refills = draw(_BLOCKS), count()
+def _unpacked(
+    block: bytes, draw: st.DrawFn, build: Callable[[Choices], T]
+) -> tuple[T, Recipe] | None:
+    refills = count()
 
     def refill() -> bytes:
         index, seed = next(refills), block[-SEED:]
@@ -54,6 +52,20 @@ def packed(draw: st.DrawFn, build: Callable[[Choices], T]) -> tuple[T, Recipe] |
         return build(choices), choices.recipe
     except Infeasible:
         return None
+
+
+@cache
+def _bytes(size: int) -> st.SearchStrategy[bytes]:
+    return st.binary(min_size=size, max_size=size)
+
+
+@st.composite
+def packed(
+    draw: st.DrawFn, build: Callable[[Choices], T], batch: int = 1
+) -> list[tuple[T, Recipe] | None]:
+    """Values and their recipes, with None for choices that give none. Slow to shrink, but quick."""
+    blocks = draw(_bytes(batch * BLOCK))
+    return [_unpacked(blocks[i : i + BLOCK], draw, build) for i in range(0, len(blocks), BLOCK)]
 
 
 @lru_cache(maxsize=256)

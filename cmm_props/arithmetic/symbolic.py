@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from flint import fmpq, fmpq_mpoly
 
 from cmm_props.arithmetic.base import Undecidable, whole_power
-from cmm_props.arithmetic.rationals import ONE, common_denominator
+from cmm_props.arithmetic.rationals import ONE, ZERO, common_denominator
 
 if TYPE_CHECKING:
     from cmm_props.arithmetic.exact import ExactArithmetic
@@ -54,6 +54,19 @@ def _as_ratio(logs: Logs) -> tuple[Any, Any]:
         for _ in range(abs(power)):
             sides[power < 0] = _times(sides[power < 0], base)
     return sides[0], sides[1]
+
+
+def _cancel_at_once(logs: Logs) -> bool:
+    """A short way for the common case: rational bases with weights ±½ or ±1, and log 2π."""
+    square, two_pi = ONE, ZERO
+    for weight, base in logs:
+        if type(base) is fmpq and weight.height_bits() <= 2 and (power := weight + weight).q == 1:
+            square *= base**power.p
+        elif type(base) is str and base == "2π":
+            two_pi += weight
+        else:
+            return False
+    return not two_pi and abs(square) == 1
 
 
 class Symbolic:
@@ -156,6 +169,8 @@ class Symbolic:
         """Whether it is zero at every point, or None if that cannot be told."""
         if not self.top.is_constant() and self.ar.is_plain():
             return False  # logarithms cannot cancel a rational function that varies
+        if self.top.is_zero() and _cancel_at_once(self.logs):
+            return True
         logs = _collected(self.logs)
         if self.top.is_zero() and not logs:
             return True

@@ -16,6 +16,8 @@ from cmm_props.search.collector import collecting_seldom
 
 Drawn: TypeAlias = tuple[Case, Recipe]
 
+BATCH = 8
+
 
 class Enough(BaseException):
     """Ends a run from inside. Hypothesis would take an `Exception` for a failure to shrink."""
@@ -29,13 +31,18 @@ class _Escape(BaseException):
     """Carries an error of the harness or of a user's claim past the shrinker."""
 
 
+def in_batches(build: Callable[..., Case]) -> SearchStrategy[list[Drawn | None]]:
+    """Several cases in each of Hypothesis' examples, which cost it a fifth of a cheap case each."""
+    return strategies.packed(build, BATCH)
+
+
 def sample(
     builder: Builder,
     request: Request,
     seed: str,
     attempts: int,
     visit: Callable[[Drawn | None], bool],
-    draws: Callable[..., SearchStrategy[Drawn | None]] | None = None,
+    draws: Callable[..., SearchStrategy[list[Drawn | None]]] | None = None,
 ) -> None:
     """Call `visit` on each case drawn, or on None for choices that gave none.
 
@@ -66,8 +73,8 @@ def sample(
         backend="hypothesis",
     )
     @hypothesis.given(draws(lambda choices: guarded(builder, choices, request)))
-    def run(drawn: Drawn | None) -> None:
-        if guarded(visit, drawn):
+    def run(batch: list[Drawn | None]) -> None:
+        if any(guarded(visit, drawn) for drawn in batch):
             raise _Failing
 
     try:

@@ -15,7 +15,7 @@ from cmm_props.model.values import fingerprint
 from cmm_props.search import reducing, steering
 from cmm_props.search.cells import Cell
 from cmm_props.search.options import Options
-from cmm_props.search.sampling import Drawn, Enough, sample
+from cmm_props.search.sampling import BATCH, Drawn, Enough, in_batches, sample
 from cmm_props.search.tallies import EVERYWHERE, FEWEST_CASES, FEWEST_IN_REGION, Tally
 from cmm_props.search.trials import Trial, examine
 
@@ -26,6 +26,8 @@ PATIENCE = 1000
 MOST_TOP_UP = 150
 """Cases beyond its quota that a shard may spend on reaching the region that it aims at."""
 SHRINKS = 40
+SINGLE = 30
+"""Cases that a long shard draws one at a time, before it draws them in batches."""
 STEERED_ONE_IN = 5
 """Steered cases cost more and resemble each other, so most shards stay random."""
 
@@ -176,7 +178,13 @@ def run_shard(
             if run.failure is not None or run.is_done():
                 break
     else:
-        sample(cell.builder, request, seed, attempts, run.visit)
+        # Most failures come early, where a case on its own shrinks best.
+        long = shard.cases >= 2 * SINGLE and cell.claim.expected != REFUTED
+        single = SINGLE if long else attempts
+        sample(cell.builder, request, seed, single, run.visit)
+        if single < attempts and run.failure is None and not run.is_done():
+            examples = (attempts - single) // BATCH
+            sample(cell.builder, request, f"{seed} batches", examples, run.visit, in_batches)
     if run.failure is not None:
         case = reducing.reduce(cell.builder, request, run.failure, run.reduces_to)
         finding = finding_of(cell, examine(cell, case, options))

@@ -45,12 +45,12 @@ class _DialSource(Source):
 
 
 @st.composite
-def dialled(draw: st.DrawFn, build: Callable[[Choices], Any]) -> Drawn | None:
+def dialled(draw: st.DrawFn, build: Callable[[Choices], Any]) -> list[Drawn | None]:
     choices = Choices(_DialSource([draw(dial) for dial in _DIALS], draw))
     try:
-        return build(choices), choices.recipe
+        return [(build(choices), choices.recipe)]
     except Infeasible:
-        return None
+        return [None]
 
 
 def margin(trial: Trial) -> float | None:
