@@ -33,7 +33,7 @@ _DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉⁰¹²³⁴⁵⁶⁷⁸�
 
 _TOKEN = re.compile(
     r"(?P<fraction>(?<![\d.])\d{1,30}/\d{1,30}(?!\d))"
-    r"|(?P<index>(?<=[A-Z𝒯φ])_(?:ex|[A-Za-zτ])(?![A-Za-z]))"
+    r"|(?P<index>(?:(?<=[A-Z𝒯φ])|(?<=Aut))_(?:ex|[A-Za-zτν])(?![A-Za-z]))"
     r"|(?P<word>(?:(?<=[^=≠~∝+−⊗↦]) )?[A-Za-z][a-z]+(?:[ -][A-Za-z][a-z]+)* ?)"
     r"|(?P<below>[₀-₉]+)|(?P<above>[⁰¹²³⁴-⁹⁻]+)"
     r"|(?P<gap>(?<=\d) (?=\d))"
@@ -63,7 +63,7 @@ def _token(found: re.Match[str]) -> str:
         case "fraction":
             return "\\frac{" + token.replace("/", "}{") + "}"
         case "index":
-            return f"_{{\\mathrm{{{token[1:]}}}}}" if token.isascii() else r"_{\tau}"
+            return f"{{}}_{{\\mathrm{{{_letter(token[1:])}}}}}"
         case "word":
             return f"\\mbox{{{token}}}"
         case "below":

@@ -71,10 +71,15 @@ def test_lean_rejects_it_once_the_conclusion_holds(path, lean):
     numbers = re.search(r"def M : Model :=(\n.*\n.*)", text)[1]
     text = re.sub(r"(def M'+ : Model :=)\n.*\n.*", lambda found: found[1] + numbers, text)
     text = re.sub(r"(def τ : List Nat :=).*", r"\1 List.range ν.length", text)
+    # Lean must prove the conclusion too, so that it is not a slip in the file that it rejects.
+    refuted_at = re.search(r"absurd \(all (.*?)\) \(by", text)
+    holds = f"MeetInSharedFace M.K M'.K {refuted_at[1]}" if refuted_at else "Conclusion"
+    text += f"theorem conclusion_holds : {holds} := by decide +kernel\n"
     done = lean(text)
     assert not is_proved(done)
-    assert "conclusion_fails" in failed_theorems(text, done)
-    assert re.search(r"proposition\s+¬(Conclusion|MeetInShared.*?)\s+is false", done.stdout, re.S)
+    failed = failed_theorems(text, done)
+    assert "conclusion_fails" in failed
+    assert all(name.startswith("premise_") for name in failed - {"conclusion_fails"}), done.stdout
 
 
 def test_one_changed_row_fails_the_conclusion_and_nothing_else(sample, lean):
