@@ -72,6 +72,9 @@ class MeanShiftModulation(Modulation):
     def blends_potentials(self) -> bool:
         return True
 
+    def statistics(self, modulator: Vector, c: Point, degree: int | None) -> Sequence[Number]:
+        return c.coordinates
+
 
 class PerturbationIndexings(IndexingClass):
     """The maps a ↦ W(a − a₀), for every W."""

@@ -76,7 +76,7 @@ def _pair(kind: type[Pair], choices: Choices, request: Request) -> Pair:
     )
     if request.aim in ("differs-unobserved", "differs-outside"):
         seen = tuple(sorted({attributes.anchor, *attributes.observed[:2]}))
-        attributes = attributes.replace(observed=seen[:2], anchor=seen[0])
+        attributes = attributes.replace(observed=seen[: part.pick((2, 1))], anchor=seen[0])
     if "generated" in request.enforce:
         inside = group.generated(attributes.observed)
         attributes = attributes.replace(extended=tuple(set(attributes.extended) & set(inside)))

@@ -3,14 +3,16 @@ import pytest
 from hypothesis import given, settings
 from scipy import stats
 
-from cmm_props import InputError, check, refute, verify
+from cmm_props import InputError, check, linearise, refute, verify
 from cmm_props import strategies as cst
 from cmm_props.arithmetic import linear
 from cmm_props.arithmetic.batched import floats
 from cmm_props.arithmetic.rationals import rational
 from cmm_props.families.perturbation import MeanShiftModulation, PerturbationIndexings
+from cmm_props.model.embeddings import Embedding
 from cmm_props.model.gaussians import Gaussian
 from cmm_props.model.layers import Affine, Componentwise, Shear, Twist
+from cmm_props.model.models import Model
 from cmm_props.model.transitions import Diffeomorphism
 
 few = settings(max_examples=15, deadline=None, derandomize=True)
@@ -63,6 +65,13 @@ def test_both_models_are_centred_at_the_anchor_and_tau_is_orthogonal(pair):
 def test_pull_decides_transitions_outside_the_group(layer, mean, pulled):
     found = MeanShiftModulation(3).pull(vector(*mean), Diffeomorphism(3, (layer,)))
     assert found == (pulled and vector(*pulled))
+
+
+def test_linearising_finds_only_affine_fields_until_a_plane_is_untouched():
+    plain = Embedding.affine(linear.identity(2), vector(0, 0))
+    means = (vector(0, 0), vector(1, 0), vector(1, 2))
+    assert linearise(Model(means, MeanShiftModulation(2), plain), group="affine").rigid
+    assert not linearise(Model(means[:1], MeanShiftModulation(2), plain), group="affine").rigid
 
 
 def test_a_shift_is_absorbed_only_while_the_anchor_is_unobserved():
