@@ -21,6 +21,8 @@ from cmm_props.search.shards import run_shard
 from cmm_props.search.tallies import Tally
 
 TICK = 0.1
+LIFE = 500
+"""Shards after which a worker is replaced, as each one leaves a few kilobytes behind."""
 STOPPED = "it was stopped in the middle of a case"
 
 
@@ -74,6 +76,7 @@ class _Worker:
     def __init__(self, cells: Sequence[Cell], stop: Any, others: Sequence["_Worker"]) -> None:
         context = multiprocessing.get_context("fork")
         self.task: Task | None = None
+        self.shards = 0
         self.cases = context.RawValue("q", 0)
         self.pipe, theirs = context.Pipe()
         # Once the child has closed its copies of our ends, our death ends its wait for a task.
@@ -162,6 +165,11 @@ class _Pool:
             self._workers.remove(worker)
             worker.process.join(1)
             outcome = (f"its worker died with {worker.end()}",)
+        else:
+            worker.shards += 1
+            if worker.shards >= LIFE:
+                self._workers.remove(worker)
+                worker.end()
         worker.task = None
         if isinstance(outcome, Tally):
             self._desk.done(task, outcome)

@@ -10,7 +10,7 @@ from contextlib import suppress
 import pytest
 
 import cmm_props
-from cmm_props.search import run_files
+from cmm_props.search import run_files, workers
 
 THM2 = "thm2 --family finite"
 
@@ -23,7 +23,8 @@ def wait_for(condition):
     pytest.fail("it never happened")
 
 
-def test_jobs_change_no_result(check):
+def test_jobs_change_no_result(check, monkeypatch):
+    monkeypatch.setattr(workers, "LIFE", 2)
     one, two = (check(f"unrestricted-indexing {THM2} --jobs {jobs}") for jobs in (1, 2))
     for _, results, _ in (one, two):
         for result in results.values():
@@ -140,6 +141,7 @@ def test_an_interrupt_keeps_the_cases_so_far(flags, number, start, folder):
     assert run.cells[0].lost == []
 
 
+@pytest.mark.slow
 def test_a_second_interrupt_stops_a_case_that_hangs(start, folder):
     (folder / "hang").touch()
     process = start("-m", "cmm_props", "check", "mine.py:fickle", "--jobs", "2")

@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from flint import fmpq
 
 from cmm_props.arithmetic.statements import any_of, equal, fact, named
@@ -33,6 +34,7 @@ def test_toward_a_rare_region():
     assert tally_of(claim, True).regions["rare"] > 2 * tally_of(claim, False).regions["rare"]
 
 
+@pytest.mark.slow
 def test_toward_small_margins():
     margins = []
 

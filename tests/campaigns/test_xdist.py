@@ -72,6 +72,7 @@ def test_a_dead_worker_loses_one_shard_and_fails_the_run(pytest_in, folder):
     assert [(r.status, r.cases) for r in run.results()] == [("undecided", 120), ("holds", 160)]
 
 
+@pytest.mark.slow
 def test_shards_that_pass_one_by_one_can_make_a_vacuous_cell(pytest_in, folder):
     place = project(folder / "suite", folder, 'select(["mine.py:steady"])')
     status, output = pytest_in(place, "--cmm-examples 20 --cmm-shard 10")
