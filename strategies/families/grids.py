@@ -28,10 +28,10 @@ REFITS = 2
 
 
 def _sizes(choices: Choices, cells: int) -> tuple[int, ...]:
-    """A grid of exactly this many cells."""
+    """A grid of exactly this many cells, with more than one node unless that number is prime."""
     if cells == 1:
         return ()
-    size = choices.pick([n for n in range(2, cells + 1) if cells % n == 0])
+    size = choices.pick([n for n in range(2, cells) if cells % n == 0] or [cells])
     return (size, *_sizes(choices, cells // size))
 
 
