@@ -1,10 +1,12 @@
 """The docs' examples run: each page's `python` blocks, and the `$ ` lines of `console` ones."""
 
+import importlib
 import os
 import re
 import shutil
 import subprocess
 import sys
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
@@ -62,3 +64,12 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", text_of(page), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", prose)
     assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []
+
+
+def test_the_map_of_the_theory_names_code_that_exists():
+    places = re.findall(r"`(\w+/\w+)\.py`(?:: ([^|]*))?", text_of("docs/theorems.md"))
+    assert len(places) > 15
+    for path, names in places:
+        module = importlib.import_module(f"cmm_props.{path.replace('/', '.')}")
+        for name in re.findall(r"`([\w.]+)`", names):
+            assert callable(attrgetter(name)(module))
