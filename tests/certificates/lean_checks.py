@@ -125,8 +125,9 @@ def test_lean_and_the_evaluator_agree_on_drawn_cases(id, drawn, lean):
     claim, files, seen = claim_named(id), [], set()
     ids = {premise.id for premise in claim.kept}
     drops = [(p.id,) for p in claim.premises] if id in CORE else []
+    number = 6 if id == "prop1" else 1  # it has one premise, and would get few cases
     for left_out in [(), *drops, ids - {"in-class", "common-support"}]:
-        for case in drawn(claim.kind.kind, "finite", ids - set(left_out), number=1, dim=3):
+        for case in drawn(claim.kind.kind, "finite", ids - set(left_out), number, dim=3):
             found = list(examples_for(claim, case))
             seen |= {truth for _, truth, _ in found}
             data, examples = Data(case), "\n".join(f"-- {n}\n{text}" for n, _, text in found)
