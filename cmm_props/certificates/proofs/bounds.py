@@ -13,15 +13,17 @@ from cmm_props.claims.claim import Claim
 from cmm_props.errors import Unsupported
 from cmm_props.model.cases import AffineExtrapolation, Interaction
 
-MOST_INSTANCES = 7000
-"""Larger sizes are left out by count and not by the clock, so that a seed gives one result."""
+MOST_FOR_WITNESS, MOST_FOR_AUDIT = 1000, 7000
+"""Instances. A larger size is left out by count and not by the clock, so that a seed gives one result."""
 SECONDS = 30.0
 
 
-def _is_clear(claim: Claim, concepts: int, attributes: int, *, satisfiable: bool = False) -> bool:
+def _is_clear(
+    claim: Claim, concepts: int, attributes: int, limit: int, *, satisfiable: bool = False
+) -> bool:
     size = Size(concepts, attributes, 2 * concepts)  # a feature for each row of K and of K′
     try:
-        if next(islice(instances(claim, size), MOST_INSTANCES, None), None) is not None:
+        if next(islice(instances(claim, size), limit, None), None) is not None:
             return False
         prover = Prover(claim, size, SECONDS)
         if satisfiable:
@@ -31,9 +33,9 @@ def _is_clear(claim: Claim, concepts: int, attributes: int, *, satisfiable: bool
         return False
 
 
-def _reach(claim: Claim, concepts: int, most: int) -> int:
+def _reach(claim: Claim, concepts: int, most: int, limit: int) -> int:
     """The number of attributes, at most `most`, up to which there is no counterexample."""
-    return next((n for n in range(most) if not _is_clear(claim, concepts, n + 1)), most)
+    return next((n for n in range(most) if not _is_clear(claim, concepts, n + 1, limit)), most)
 
 
 def _terms(claim: Claim) -> str:
@@ -43,7 +45,10 @@ def _terms(claim: Claim) -> str:
 
 def none_smaller(claim: Claim, concepts: int, attributes: int) -> str | None:
     """For a witness of this size: the smaller sizes that the solver clears, in words."""
-    sizes = [(n, _reach(claim, n, attributes - (n == concepts))) for n in range(1, concepts + 1)]
+    sizes = [
+        (n, _reach(claim, n, attributes - (n == concepts), MOST_FOR_WITNESS))
+        for n in range(1, concepts + 1)
+    ]
     cleared = [
         f"{counted(n, 'concept')} with up to {attributes_text(claim, reach)}"
         for n, reach in sizes
@@ -59,9 +64,9 @@ def holds_up_to(claim: Claim) -> tuple[dict[str, int], str] | None:
     most = 2 if claim.kind is Interaction else 3
     concepts = 2 if claim.kind is AffineExtrapolation else 3  # φ multiplies the instances
     for n in range(1, concepts + 1):
-        if _reach(claim, n, most - (n == concepts)) < most - (n == concepts):
+        if _reach(claim, n, most - (n == concepts), MOST_FOR_AUDIT) < most - (n == concepts):
             return None
-    if not _is_clear(claim, concepts, most, satisfiable=True):
+    if not _is_clear(claim, concepts, most, MOST_FOR_AUDIT, satisfiable=True):
         return None
     size = f"{counted(concepts, 'concept')} and {attributes_text(claim, most)}"
     text = f"not needed up to this size: {size}, proved by z3 for all real weights, {_terms(claim)}"
