@@ -60,10 +60,7 @@ class ExactArithmetic(Arithmetic):
             point.workspace = tops and Monomials(tops, self.ring.constant(1), mul)
         if (monomials := point.workspace) is None:
             return super().polynomial(terms, point)
-        total = self.ring.constant(0)
-        for exponents, coefficient in terms:
-            total.iadd(monomials[exponents] * coefficient)
-        return Symbolic(self, total)
+        return Symbolic(self, sum([monomials[power] * x for power, x in terms], self._zero))
 
     def affine_in_logs(self, offset: fmpq, logs: Sequence[tuple[fmpq, fmpq | None]]) -> Number:
         named = tuple([(weight, "2π" if base is None else base) for weight, base in logs])

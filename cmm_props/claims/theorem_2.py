@@ -71,7 +71,11 @@ def valid_transitions(case: Transport, third: Statement) -> Statement:
         absorbed = indexings.absorb(model.modulation, model.indexing, case.tau, anchored)
         if absorbed is None:
             return fact(None, "the class cannot be searched for a Q′ with (iii)")
-    return third if all(absorbed[a] == ours[a] for a in scope) else third_for(absorbed)
+    return (
+        third
+        if all(absorbed[a] is ours[a] or absorbed[a] == ours[a] for a in scope)
+        else third_for(absorbed)
+    )
 
 
 def equivalent(case: Transport) -> Statement:

@@ -99,9 +99,14 @@ class Gaussian(Law):
         """The law of affine(C)."""
         if not affine.fits(len(self.mean)):
             raise InputError(f"{affine!r:.200} does not act on dimension {self.dim}")
-        block = self._block_under(affine)
-        covariance, mean = linear.unbordered(block.entries(), len(self.mean))
-        return Gaussian.unchecked(mean=mean, covariance=covariance, _block=block)
+        last = self.__dict__.get("_image")
+        if last is None or last[0] is not affine:  # one case asks for the same image several times
+            block = self._block_under(affine)
+            covariance, mean = linear.unbordered(block.entries(), len(self.mean))
+            law = Gaussian.unchecked(mean=mean, covariance=covariance, _block=block)
+            last = self.__dict__["_image"] = (affine, law)
+        image: Gaussian = last[1]
+        return image
 
     def is_image(self, source: Law, tau: Transition) -> Statement:
         affine = tau.as_affine() if isinstance(tau, Diffeomorphism) else None

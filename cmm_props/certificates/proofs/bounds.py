@@ -14,7 +14,7 @@ from cmm_props.errors import Unsupported
 from cmm_props.model.cases import AffineExtrapolation, Interaction
 
 MOST_FOR_WITNESS, MOST_FOR_AUDIT = 1000, 7000
-"""Instances. A larger size is left out by count and not by the clock, so that a seed gives one result."""
+"""Instances. Sizes are left out by count and not by the clock, so that a seed has one result."""
 SECONDS = 30.0
 
 
