@@ -11,10 +11,9 @@ from cmm_props.arithmetic.base import Undecidable
 from cmm_props.arithmetic.rationals import ONE, ZERO
 from cmm_props.errors import InputError
 from cmm_props.families.registry import Family
-from cmm_props.model.layers import Affine, Componentwise
 from cmm_props.model.marginals import Johnson, LocationScale, Marginal
 from cmm_props.model.modulations import Modulation, Modulator
-from cmm_props.model.products import Product
+from cmm_props.model.products import Product, pushed_factors
 from cmm_props.model.spaces import Euclidean
 from cmm_props.model.transitions import Diffeomorphism, Transition
 
@@ -89,18 +88,7 @@ class WarpedModulation(Modulation):
     def pull(self, modulator: Product, tau: Transition) -> Modulator | None:
         if not isinstance(tau, Diffeomorphism) or tau.axes() is None:
             return super().pull(modulator, tau)
-        factors = list(modulator.factors)
-        for layer in tau.inverse().layers:
-            if isinstance(layer, Componentwise):
-                factors = list(map(_bent, factors, layer.functions))
-            elif isinstance(layer, Affine):
-                factors = [
-                    _rescaled(factors[j], slope, shift)
-                    for row, shift in zip(layer.matrix, layer.shift, strict=True)
-                    for j, slope in enumerate(row)
-                    if slope
-                ]
-        return Product(tuple(factors))
+        return Product(pushed_factors(modulator.factors, tau.inverse(), _bent, _rescaled))
 
     def blend(self, weights: Sequence[fmpq], modulators: Sequence[Product]) -> Product:
         columns = zip(*(law.factors for law in modulators), strict=True)

@@ -1,8 +1,10 @@
 """Laws with independent coordinates."""
 
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
+from flint import fmpq
 
 from cmm_props.arithmetic import polynomials
 from cmm_props.arithmetic.base import Arithmetic, Number, Point
@@ -12,9 +14,30 @@ from cmm_props.arithmetic.statements import Statement, almost_everywhere, equal
 from cmm_props.errors import InputError
 from cmm_props.model.arrays import require_sampling
 from cmm_props.model.laws import Law
+from cmm_props.model.layers import Affine, Componentwise
 from cmm_props.model.marginals import ExpPolynomial, Marginal
 from cmm_props.model.spaces import Euclidean
 from cmm_props.model.transitions import Diffeomorphism, Transition
+
+
+def pushed_factors(
+    factors: Sequence[Marginal],
+    tau: Diffeomorphism,
+    bent: Callable[[Marginal, str], Marginal],
+    rescaled: Callable[[Marginal, fmpq, fmpq], Marginal],
+) -> tuple[Marginal, ...]:
+    """The factors of τ(C), for a word in componentwise layers, given what each does to one."""
+    for layer in tau.layers:
+        if isinstance(layer, Componentwise):
+            factors = list(map(bent, factors, layer.functions))
+        elif isinstance(layer, Affine):
+            factors = [
+                rescaled(factors[j], slope, shift)
+                for row, shift in zip(layer.matrix, layer.shift, strict=True)
+                for j, slope in enumerate(row)
+                if slope
+            ]
+    return tuple(factors)
 
 
 class Product(Law):

@@ -17,7 +17,7 @@ from cmm_props.model.charted import Charted
 from cmm_props.model.laws import Law
 from cmm_props.model.layers import Affine, Componentwise
 from cmm_props.model.marginals import ExpPolynomial, Marginal
-from cmm_props.model.products import Product
+from cmm_props.model.products import Product, pushed_factors
 from cmm_props.model.transitions import Diffeomorphism, Transition
 
 
@@ -134,18 +134,7 @@ class Sources(Product):
 
     def pushed(self, tau: Diffeomorphism) -> "Sources":
         """The law of τ(C), from the parameters, for a word in componentwise layers."""
-        factors = list(self.factors)
-        for layer in tau.layers:
-            if isinstance(layer, Componentwise):
-                factors = list(map(_bent, factors, layer.functions))
-            elif isinstance(layer, Affine):
-                factors = [
-                    _rescaled(factors[j], slope, shift)
-                    for row, shift in zip(layer.matrix, layer.shift, strict=True)
-                    for j, slope in enumerate(row)
-                    if slope
-                ]
-        return Sources.unchecked(factors=tuple(factors))
+        return Sources.unchecked(factors=pushed_factors(self.factors, tau, _bent, _rescaled))
 
     def is_image(self, source: Law, tau: Transition) -> Statement:
         """Compares pushed-forward parameters. Different parameters give different laws."""
