@@ -193,6 +193,12 @@ class Evaluator:
             self._decided[statement] = self.named[statement.name] = verdict
         return self._decided[statement]
 
+    def _labelled(self, statement: s.Labelled) -> Verdict:
+        verdict = self.decide(statement.part)
+        if verdict.evidence.left is None or verdict.evidence.sides:
+            return verdict
+        return verdict.at(sides=statement.sides)
+
     def _deferred(self, statement: s.Deferred) -> Verdict:
         return self.decide(statement.body())
 
@@ -256,6 +262,7 @@ _RULES: dict[type, str] = {
     s.Iff: "_iff",
     s.ForEach: "_for_each",
     s.Named: "_named",
+    s.Labelled: "_labelled",
     s.AlmostEverywhere: "_almost_everywhere",
     s.Constant: "_constant",
     s.Computed: "_computed",

@@ -87,6 +87,12 @@ class Named(Statement):
 
 
 @dataclass(slots=True, eq=False)
+class Labelled(Statement):
+    part: Statement
+    sides: tuple[str, str]
+
+
+@dataclass(slots=True, eq=False)
 class AlmostEverywhere(Statement):
     domain: Domain
     body: Callable[[Any], Statement]
@@ -206,6 +212,11 @@ def for_each(attributes: Iterable[int], body: Callable[[int], Statement]) -> Sta
 def named(name: str, part: Statement) -> Statement:
     """`part`, decided once, shown in evidence by this name, and offered to the claim's regions."""
     return Named(name, checked(part))
+
+
+def labelled(part: Statement, left: str, right: str = "") -> Statement:
+    """`part`, with words for the two values that a failure shows. The innermost words are kept."""
+    return Labelled(checked(part), (left, right))
 
 
 def almost_everywhere(space: Domain, body: Callable[[Any], Statement]) -> Statement:

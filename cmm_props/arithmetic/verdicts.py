@@ -26,6 +26,13 @@ class Evidence(NamedTuple):
     right: Any = None
     residual: float | None = None
     """|left − right|, where that is a number. It underflows to 0 below about 10⁻³²³."""
+    sides: tuple[str, str] | None = None
+    """What `left` and `right` are the values of. The second may be empty."""
+
+    def inequality(self, left: str, right: str) -> str:
+        """The two values, as written, each beside what it is the value of."""
+        first, second = self.sides or ("", "")
+        return " = ".join(filter(None, [first, f"{left} ≠ {right}", second]))
 
     def __str__(self) -> str:
         place = list(self.names)
@@ -36,7 +43,7 @@ class Evidence(NamedTuple):
         what = [self.reason] if self.reason else []
         if self.left is not None:
             gap = f" (off by {self.residual:.3g})" if self.residual else ""
-            what.append(f"{show(self.left)} ≠ {show(self.right)}{gap}")
+            what.append(self.inequality(show(self.left), show(self.right)) + gap)
         return ": ".join(filter(None, [", ".join(place), *what]))
 
 

@@ -84,7 +84,7 @@ def _on_euclidean(case: Pair, evidence: Evidence, left: str, right: str) -> str:
     if about == "potentials agree on A_ex":
         pair = f"({a}, {attribute_name(case, case.anchor)})"
         return f"Δ′{pair}(c) = {left} ≠ {right} = Δ{pair}(τ(c))"
-    return f"{left} ≠ {right}"
+    return evidence.inequality(left, right)
 
 
 def both_sides(case: Case, evidence: Evidence) -> str:
@@ -100,7 +100,7 @@ def both_sides(case: Case, evidence: Evidence) -> str:
     left, right = (expression_text(x, case.space.dim) for x in (evidence.left, evidence.right))
     if isinstance(case, Pair) and case.space.weights is None and evidence.attribute is not None:
         return _on_euclidean(case, evidence, left, right)
-    return f"{left} ≠ {right}"
+    return evidence.inequality(left, right)
 
 
 def place(case: Case, evidence: Evidence) -> str:

@@ -14,6 +14,12 @@ from cmm_props.model.transitions import Diffeomorphism, Permutation
 
 RIVAL = "the refit leaves room for a model under the rival map"
 
+_MEMBERS = {
+    "permutation": "a permutation",
+    "scaled-permutation": "a scaled permutation",
+    "componentwise": "componentwise",
+}
+
 
 @premise("one-dag")
 def one_dag(case: CausalPair) -> Statement:
@@ -76,7 +82,7 @@ def identified(case: CausalPair, tau: Diffeomorphism | Permutation, group: str) 
         sources = None if axes is None else [j for j, _ in axes]
         inside = NamedGroup(group).contains(tau)
     return all_of(
-        named(f"τ is a {group} map", inside),
+        named(f"τ is {_MEMBERS[group]}", inside),
         named("the graphs agree up to relabelling", deferred(lambda: same_graph(case, sources))),
     )
 

@@ -18,9 +18,7 @@ from cmm_props.claims.judging import Judgement
 from cmm_props.families.tilt import TiltModulation, contrast_span
 from cmm_props.model.cases import Case
 from cmm_props.model.challenges import Challenge
-from cmm_props.model.embeddings import Embedding
-from cmm_props.model.folded import Folded
-from cmm_props.model.groups import Group, NamedGroup
+from cmm_props.model.groups import NamedGroup
 from cmm_props.model.indexing_classes import AnyIndexing
 from cmm_props.model.modulations import Indexing
 from cmm_props.model.relations import equivalent_up_to
@@ -39,15 +37,6 @@ def running_example(case: Case) -> Statement:
     return fact(isinstance(case.model_class.modulation, TiltModulation))
 
 
-@premise("injective-mixing")
-def injective_mixing(case: Case) -> Statement:
-    """g is injective, in both models."""
-    return all_of(
-        g.is_injective() if isinstance(g, Embedding | Folded) else fact(None, "K is not a map g")
-        for g in (model.mixing for model in case.models)
-    )
-
-
 @premise("full-span")
 def full_span(case: Challenge) -> Statement:
     """The observed contrasts f(a) − f(a₀) span ℝᵏ."""
@@ -62,10 +51,11 @@ def rival_fits(case: Challenge) -> Statement:
     )
 
 
-def identifiable_up_to(group: Group, case: Challenge) -> Statement:
+def identifiable_up_to(group: NamedGroup, case: Challenge) -> Statement:
     """M ~𝔊 M′, and the rival is in 𝔊 or fits no model."""
+    related = equivalent_up_to(group, case.model, case.other, case.observed)
     return all_of(
-        named("M ~𝔊 M′", equivalent_up_to(group, case.model, case.other, case.observed)),
+        named(f"M ~𝔊 M′ for the {group.name} maps", related),
         named(
             "a rival that fits is in 𝔊",
             any_of(negation(rival_fits(case)), deferred(lambda: group.contains(case.rival))),
@@ -92,12 +82,13 @@ EX2 = Claim(
     summary="With contrasts that span ℝᵏ, the running example is identifiable up to affine maps",
     kind=Challenge,
     given=GIVEN,
-    premises=(injective_mixing, full_span),
+    premises=(p.injective_mixing, full_span),
     conclusion=lambda case: identifiable_up_to(AFFINE, case),
     regions=(
         Region("refused-gaussian", lambda j: refused_with_base(j, gaussian=True)),
         Region("refused-quartic", lambda j: refused_with_base(j, gaussian=False)),
     ),
     families=("tilt",),
-    route="refit, against words of one or two twists, shears and bends",
+    route="refit: each case tries one rival, a word of one or two twists, shears and bends, and "
+    "decides rigorously whether any tilts fit the transported laws",
 )

@@ -6,7 +6,7 @@ Each first half has full support, though, and that is enough to recover g⁻¹�
 
 from typing import Any
 
-from cmm_props.arithmetic.statements import Statement, equal, fact, for_each, named
+from cmm_props.arithmetic.statements import Statement, equal, fact, for_each, labelled, named
 from cmm_props.claims import premises as p
 from cmm_props.claims import theorem_1
 from cmm_props.claims.claim import REFUTED, Claim, Region, premise
@@ -24,7 +24,8 @@ def same_null_sets(case: Pair) -> Statement:
     laws: Any = case.model.laws
     graphs = [(law.move.matrix, law.move.shift) for law in laws]
     alike = for_each(range(len(graphs)), lambda a: equal(graphs[a], graphs[case.anchor]))
-    return named("the laws of M live on one graph of ρ", alike)
+    sides = labelled(alike, "a coefficient of ρ at this attribute", "that of ρ at a₀")
+    return named("the laws of M live on one graph of ρ", sides)
 
 
 PAIRED_COMMON_SUPPORT = Claim(

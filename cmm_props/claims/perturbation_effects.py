@@ -7,32 +7,34 @@ span the whole of ℝᴷ. On the span the statement is true, and needs no divers
 from typing import Any
 
 from cmm_props.arithmetic import linear
-from cmm_props.arithmetic.statements import Statement, all_of, equal, implies, named
+from cmm_props.arithmetic.statements import Statement, all_of, equal, implies, labelled, named
 from cmm_props.claims import premises as p
 from cmm_props.claims import proposition_8
 from cmm_props.claims.claim import REFUTED, Claim, Region
 from cmm_props.claims.judging import Judgement
-from cmm_props.claims.proposition_8 import injective_mixing, refits, shifts, sufficient_diversity
+from cmm_props.claims.proposition_8 import refits, shifts, sufficient_diversity
 from cmm_props.families.perturbation import PerturbationPair
 
 
-def congruent(ours: Any, theirs: Any) -> Statement:
+def congruent(ours: Any, theirs: Any, vectors: str) -> Statement:
     """One orthogonal map takes each vector to its partner: their inner products are the same."""
-    return equal(*(linear.multiply(rows, linear.transpose(rows)) for rows in (ours, theirs)))
+    grams = (linear.multiply(rows, linear.transpose(rows)) for rows in (ours, theirs))
+    return labelled(equal(*grams), f"an inner product of {vectors}", "that for W′")
 
 
 def orthogonal_everywhere(case: PerturbationPair) -> Statement:
-    columns = map(linear.transpose, (case.effects, case.other_effects))
-    return named("W′ = OᵀW for an orthogonal O, so that WᵀW = W′ᵀW′", congruent(*columns))
+    ours, theirs = map(linear.transpose, (case.effects, case.other_effects))
+    return named("W′ = OᵀW for an orthogonal O", congruent(ours, theirs, "columns of W"))
 
 
 def orthogonal_on_span(case: PerturbationPair) -> Statement:
     """For M′, and for the model that fits σ if there is one."""
     ours, theirs = zip(*(shifts(case, a) for a in case.observed), strict=True)
     refitted = [(case.refitted or case.model.indexing)[a] for a in case.observed]
+    effects = "observed effects W(a − a₀)"
     return all_of(
-        named("W′ = OᵀW on the observed span", congruent(ours, theirs)),
-        implies(refits(case), named("so is the W that fits σ", congruent(ours, refitted))),
+        named("W′ = OᵀW on the observed span", congruent(ours, theirs, effects)),
+        implies(refits(case), named("so is the W that fits σ", congruent(ours, refitted, effects))),
     )
 
 
@@ -50,7 +52,7 @@ PERTURBATION_W_ORTHOGONAL = Claim(
     summary="Under sufficient diversity, W′ = OᵀW for an orthogonal O",
     kind=PerturbationPair,
     given=(p.in_class, p.observed_nonempty, p.feature_equivalent),
-    premises=(injective_mixing, p.anchor_observed, sufficient_diversity),
+    premises=(p.injective_mixing, p.anchor_observed, sufficient_diversity),
     conclusion=orthogonal_everywhere,
     families=("perturbation",),
     expected=REFUTED,
@@ -61,7 +63,7 @@ PERTURBATION_W_ON_SPAN = Claim(
     summary="W′ = OᵀW for an orthogonal O on the span of the observed a − a₀, with no diversity",
     kind=PerturbationPair,
     given=PERTURBATION_W_ORTHOGONAL.given,
-    premises=(injective_mixing, p.anchor_observed),
+    premises=(p.injective_mixing, p.anchor_observed),
     conclusion=orthogonal_on_span,
     regions=(
         proposition_8.REFUSED,

@@ -4,6 +4,8 @@ from cmm_props.arithmetic.statements import Statement, all_of, fact
 from cmm_props.claims.claim import premise
 from cmm_props.model import relations
 from cmm_props.model.cases import Case, Pair, Transport, Triple
+from cmm_props.model.embeddings import Embedding
+from cmm_props.model.folded import Folded
 from cmm_props.model.groups import ListedGroup
 from cmm_props.model.indexing_classes import AnyIndexing
 
@@ -42,6 +44,15 @@ def anchor_observed(case: Case) -> Statement:
 def blackwell(case: Case) -> Statement:
     """The mixing class is Blackwell reducible (Definition 3)."""
     return case.model_class.is_blackwell_reducible()
+
+
+@premise("injective-mixing")
+def injective_mixing(case: Case) -> Statement:
+    """g and g′ are injective."""
+    return all_of(
+        g.is_injective() if isinstance(g, Embedding | Folded) else fact(None, "K is not a map g")
+        for g in (model.mixing for model in case.models)
+    )
 
 
 @premise("common-support")

@@ -178,5 +178,6 @@ PROP2 = Claim(
         Region("refused-quadratic", lambda j: _refused_with_shape(j, quartic=False)),
     ),
     families=("ica",),
-    route="refit, against words of one or two rotations, linear maps, shears and twists",
+    route="refit: each case tries one rival, a word of one or two rotations, linear maps, shears "
+    "and twists, and decides rigorously whether any independent sources fit the transported laws",
 )

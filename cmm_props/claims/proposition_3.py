@@ -14,8 +14,10 @@ from cmm_props.arithmetic.statements import (
     all_of,
     any_of,
     constant,
+    equal,
     fact,
     has_rank,
+    labelled,
     named,
     negation,
 )
@@ -89,7 +91,7 @@ def _ranks(ours: Statistics, theirs: Statistics) -> Sequence[int]:
 
 def _in_span(ours: Statistics, theirs: Statistics) -> Statement:
     _, rank, joint = _ranks(ours, theirs)
-    return fact(rank == joint, "some M and b give T∘τ = MT′ + b")
+    return labelled(equal(joint, rank), "the rank of T∘τ and T′ together", "that of T′ alone")
 
 
 def _transition(case: Case) -> Diffeomorphism:
@@ -110,7 +112,7 @@ def affine_relation(case: Case) -> Statement:
         moved = (c.ar.dot(c.ar.numbers(row), values) for row in matrix)
         return [x - y for x, y in zip(ours.at(tau(c)), moved, strict=True)]
 
-    return constant(case.space, offset)
+    return labelled(constant(case.space, offset), "an entry of T∘τ − MT′")
 
 
 def rival_is_related(case: Case) -> Statement:
@@ -161,7 +163,8 @@ PROP3 = Claim(
     conclusion=related,
     regions=(_REFUSED, Region("dependent-statistics", _dependent)),
     families=("ivae", "icebeem"),
-    route="refit, against statistics that are changed by a further power, up to cubic",
+    route="refit: each case tries rival statistics, changed by a further power up to cubic, and "
+    "decides exactly whether any f and Q give the observed laws with them",
 )
 
 PROP3_INVERTIBLE = PROP3.edited(

@@ -12,6 +12,7 @@ from cmm_props.arithmetic.statements import (
     equal,
     fact,
     iff,
+    labelled,
     named,
 )
 from cmm_props.claims import causal
@@ -36,7 +37,8 @@ def contrast(model: Model, pair: tuple[int, int], c: Point) -> Sequence[Number]:
 
 
 def one_sparse(vector: Sequence[Number]) -> Statement:
-    return all_of(equal(x * y, 0) for x, y in combinations(vector, 2))
+    products = all_of(equal(x * y, 0) for x, y in combinations(vector, 2))
+    return labelled(products, "the product of two entries of a score contrast")
 
 
 def transported(case: Environments, tau: Diffeomorphism, c: Point) -> Statement:
@@ -61,7 +63,7 @@ def sparse(case: Environments, tau: Diffeomorphism, c: Point) -> Statement:
             parts += [equal(x, 0) for node, x in enumerate(other) if node != theirs[pair]]
         else:
             parts.append(one_sparse(other))
-    return all_of(parts)
+    return labelled(all_of(parts), "an entry of a score contrast off its target")
 
 
 def rival_is_refuted(case: Environments) -> Statement:

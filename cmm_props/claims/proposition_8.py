@@ -19,6 +19,7 @@ from cmm_props.arithmetic.statements import (
     has_rank,
     iff,
     in_hull,
+    labelled,
     named,
 )
 from cmm_props.claims import premises as p
@@ -26,7 +27,6 @@ from cmm_props.claims.claim import Claim, Region, premise
 from cmm_props.claims.judging import Judgement
 from cmm_props.claims.regions import differ_outside
 from cmm_props.families.perturbation import PerturbationPair
-from cmm_props.model.embeddings import Embedding
 from cmm_props.model.groups import NamedGroup
 from cmm_props.model.relations import feature_equivalent
 from cmm_props.model.spaces import Euclidean
@@ -43,15 +43,6 @@ def shifts(case: PerturbationPair, a: int) -> tuple[Vector, Vector]:
     """W(a − a₀) and W′(a − a₀)."""
     contrast = case.contrasts[a]
     return linear.apply(case.effects, contrast), linear.apply(case.other_effects, contrast)
-
-
-@premise("injective-mixing")
-def injective_mixing(case: PerturbationPair) -> Statement:
-    """g and g′ are injective."""
-    return all_of(
-        model.mixing.is_injective() if isinstance(model.mixing, Embedding) else fact(None)
-        for model in case.models
-    )
 
 
 @premise("sufficient-diversity")
@@ -81,26 +72,31 @@ def displays(case: PerturbationPair, tau: Transition, a: int) -> Statement:
     ours, theirs = shifts(case, a)
 
     def first(c: Point) -> Statement:
-        right = _potential(ours, tau(c))
+        right, potential = _potential(ours, tau(c)), case.model.potential(tau(c), a, case.anchor)
         return all_of(
-            equal(_potential(theirs, c), right),
-            equal(case.model.potential(tau(c), a, case.anchor), right),
+            labelled(equal(_potential(theirs, c), right), "the first display's left", "its right"),
+            labelled(equal(potential, right), "Δ(a, a₀)(τ(c))", "the first display's right"),
         )
 
     # ⟨a − a₀, W′ᵀ(c − c₀)⟩ = ⟨a − a₀, Wᵀ(τ(c) − τ(c₀))⟩, with the terms in c₀ on one side.
     centred = constant(case.space, lambda c: _along(theirs, c) - _along(ours, tau(c)))
-    return all_of(almost_everywhere(case.space, first), centred)
+    second = labelled(centred, "⟨a − a₀, W′ᵀc − Wᵀτ(c)⟩")
+    return all_of(almost_everywhere(case.space, first), second)
 
 
 def is_orthogonal(tau: Transition) -> Statement:
     assert isinstance(tau, Diffeomorphism)
     if (affine := tau.as_affine()) is not None:
         square = linear.multiply(affine.matrix, linear.transpose(affine.matrix))
-        return equal((square, affine.shift), (linear.identity(tau.dim), (0,) * tau.dim))
+        return all_of(
+            labelled(equal(square, linear.identity(tau.dim)), "an entry of ∂τ·∂τᵀ", "that of I"),
+            labelled(equal(affine.shift, (0,) * tau.dim), "a coordinate of τ(0)"),
+        )
 
     def homogeneous(c: Point) -> Statement:
         doubled = Point(c.ar, [2 * x for x in c.coordinates])
-        return equal(tau(doubled).coordinates, [2 * x for x in tau(c).coordinates])
+        doubles = equal(tau(doubled).coordinates, [2 * x for x in tau(c).coordinates])
+        return labelled(doubles, "a coordinate of τ(2c)", "that of 2τ(c)")
 
     # The first part follows from the second, and fails without the cost of a Jacobian.
     space = Euclidean(tau.dim)
@@ -141,7 +137,7 @@ PROP8 = Claim(
     summary="Perturbation models are identifiable up to an orthogonal τ, and agree on the span",
     kind=PerturbationPair,
     given=(p.in_class, p.observed_nonempty, p.feature_equivalent),
-    premises=(injective_mixing, p.anchor_observed, sufficient_diversity, in_span),
+    premises=(p.injective_mixing, p.anchor_observed, sufficient_diversity, in_span),
     definitional=("injective-mixing",),
     conclusion=identifiable_and_extrapolates,
     regions=(

@@ -12,12 +12,14 @@ from cmm_props.arithmetic.statements import (
     deferred,
     equal,
     fact,
+    labelled,
     named,
     negation,
 )
 from cmm_props.claims import example_2
+from cmm_props.claims import premises as p
 from cmm_props.claims.claim import Claim, Region, premise
-from cmm_props.claims.example_2 import AFFINE, injective_mixing, observed_tilts, rival_fits
+from cmm_props.claims.example_2 import AFFINE, observed_tilts, rival_fits
 from cmm_props.claims.judging import Judgement
 from cmm_props.families.tilt import contrast_span, contrasts
 from cmm_props.model.challenges import Challenge
@@ -65,7 +67,8 @@ def projection_identity(case: Challenge, tau: Transition, other: Indexing) -> St
     columns = linear.transpose(rows)
     lift = linear.multiply(columns, linear.inverse(linear.multiply(rows, columns)))
     projection, matrix = linear.multiply(lift, rows), linear.multiply(lift, other_rows)
-    return _differ_by_constant(case, projection, tau, matrix)
+    identity = _differ_by_constant(case, projection, tau, matrix)
+    return labelled(identity, "a coordinate of Π_V τ(c) − MΠ_V′ c")
 
 
 def affine_on_span(case: Challenge, tau: Transition) -> Statement:
@@ -86,7 +89,10 @@ def affine_on_span(case: Challenge, tau: Transition) -> Statement:
             equal(c.ar.dot(c.ar.numbers(step), row), 0) for step in across for row in slopes(c)
         )
 
-    return all_of(constant(case.space, slopes), almost_everywhere(case.space, blind_across))
+    return all_of(
+        labelled(constant(case.space, slopes), "a slope of Π_V τ"),
+        labelled(almost_everywhere(case.space, blind_across), "a slope of Π_V τ across V"),
+    )
 
 
 def partly_identified(case: Challenge, tau: Transition, other: Indexing) -> Statement:
@@ -130,7 +136,7 @@ REMARK1 = Claim(
     id="remark1",
     summary="Projected on the span V of the contrasts, τ is affine",
     kind=Challenge,
-    given=(*example_2.GIVEN, injective_mixing),
+    given=(*example_2.GIVEN, p.injective_mixing),
     premises=(shared_span,),
     conclusion=conclusion,
     regions=(

@@ -67,7 +67,8 @@ def _permutes_and_scales(sigma: Diffeomorphism | None) -> Statement:
     if sigma is None:
         return fact(False, "τ is not of the form σ ⊗ σ")
     if sigma.as_affine() is not None:
-        return fact(sigma.axes() is not None, "each output has one input")
+        componentwise = sigma.axes() is not None
+        return fact(componentwise, "" if componentwise else "some output has several inputs")
     return all_of(NamedGroup(name).contains(sigma) for name in ("affine", "componentwise"))
 
 
@@ -86,7 +87,8 @@ def identifiable(case: ShiftPair) -> Statement:
 
 SPARSE_SHIFT_IDENTIFIABLE = Claim(
     id="sparse-shift-identifiable",
-    summary="One-sparse shifts of every coordinate leave only permutation, scale and offset",
+    summary="One-sparse shifts of every coordinate leave only permutation, scale and offset, "
+    "among the σ with no periodic part",
     kind=ShiftPair,
     given=(p.in_class, p.observed_nonempty, p.blackwell, p.feature_equivalent),
     premises=(one_sparse, every_coordinate),

@@ -53,9 +53,11 @@ def other_anchored(case: TopicPair) -> Statement:
 
 def permuted(case: TopicPair) -> Statement:
     model, other = case.model, case.other
-    related = any_of(
-        blackwell_equivalent(model, other, tau, case.observed)
-        for tau in model.mixing.transitions_to(other.mixing, case.space)
+    taus = model.mixing.transitions_to(other.mixing, case.space)
+    related = (
+        any_of(blackwell_equivalent(model, other, tau, case.observed) for tau in taus)
+        if taus
+        else fact(False, "no order of the rows of K gives K′")
     )
     return named("a permutation of the topics relates M and M′", related)
 

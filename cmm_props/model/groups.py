@@ -11,6 +11,7 @@ from cmm_props.arithmetic.statements import (
     constant,
     equal,
     fact,
+    labelled,
 )
 from cmm_props.errors import InputError, unknown
 from cmm_props.model.spaces import Atoms, Euclidean, Space
@@ -54,22 +55,26 @@ class ListedGroup(Group):
 
 def _linear(tau: Diffeomorphism, c: Point) -> Statement:
     # Euler: a map that is differentiable at 0, with τ(c) = J(c)·c, is linear.
-    return equal(tau(c).coordinates, [c.ar.dot(row, c.coordinates) for row in tau.jacobian(c)])
+    tangent = [c.ar.dot(row, c.coordinates) for row in tau.jacobian(c)]
+    return labelled(equal(tau(c).coordinates, tangent), "a coordinate of τ(c)", "that of ∂τ(c)·c")
 
 
 def _one_input_each(tau: Diffeomorphism, c: Point) -> Statement:
-    return all_of(equal(x * y, 0) for row in tau.jacobian(c) for x, y in combinations(row, 2))
+    products = (equal(x * y, 0) for row in tau.jacobian(c) for x, y in combinations(row, 2))
+    return labelled(all_of(products), "the product of two entries in one row of ∂τ")
 
 
 def _orthogonal(tau: Diffeomorphism, c: Point) -> Statement:
     rows = tau.jacobian(c)
-    return all_of(
+    products = (
         equal(c.ar.dot(rows[i], rows[j]), int(i == j)) for i in range(len(c)) for j in range(i + 1)
     )
+    return labelled(all_of(products), "an entry of ∂τ·∂τᵀ", "that of I")
 
 
 def _zeros_and_ones(tau: Diffeomorphism, c: Point) -> Statement:
-    return all_of(equal(x * x, x) for row in tau.jacobian(c) for x in row)
+    squares = (equal(x * x, x) for row in tau.jacobian(c) for x in row)
+    return labelled(all_of(squares), "the square of an entry of ∂τ", "that entry")
 
 
 _CONDITIONS: dict[str, tuple[Callable[[Diffeomorphism, Point], Statement], ...]] = {
@@ -98,7 +103,7 @@ class NamedGroup(Group):
         assert isinstance(tau, Diffeomorphism)
         space = Euclidean(tau.dim)
         if self.name == "affine":
-            return constant(space, tau.jacobian)
+            return labelled(constant(space, tau.jacobian), "an entry of ∂τ")
         conditions = _CONDITIONS[self.name]
         if not conditions:
             return fact(True, "every word in the layers is a diffeomorphism")

@@ -17,6 +17,7 @@ from cmm_props.arithmetic.statements import (
     any_of,
     equal,
     fact,
+    labelled,
     positive,
 )
 from cmm_props.errors import Unsupported
@@ -79,7 +80,7 @@ class Law(Value):
             return fact(None, f"no closed form compares {names} under this transition")
         (pushed,) = polynomials.compose([source.exponent], affine.inverse().components, self.dim)
         rows = polynomials.coefficient_rows([self.exponent, polynomials.without_constant(pushed)])
-        return equal(*rows)
+        return labelled(equal(*rows), "a coefficient of log BQ", "that of log T_τ BQ′")
 
     def is_dominated(self) -> Statement:
         """P ≪ ν."""

@@ -22,6 +22,7 @@ from cmm_props.arithmetic.statements import (
     equal,
     fact,
     has_rank,
+    labelled,
     named,
 )
 from cmm_props.errors import InputError, Unsupported
@@ -88,8 +89,9 @@ class Paired(Law):
         if not isinstance(source, Paired) or (sigma := halved(tau)) is None:
             return fact(None, "paired laws are compared only under a τ of the form σ ⊗ σ")
         move = source.image(sigma).move
+        moves = equal((self.move.matrix, self.move.shift), (move.matrix, move.shift))
         return all_of(
-            equal((self.move.matrix, self.move.shift), (move.matrix, move.shift)),
+            labelled(moves, "a coefficient of ρ", "that of σ∘ρ′∘σ⁻¹"),
             self.latent.is_image(source.latent, sigma),
         )
 
@@ -198,7 +200,8 @@ class PairedMixing(Mixing):
                 here, there = law.move.apply(sigma(c)), other_law.move.apply(c)
                 return equal(ours.at(Point(c.ar, here)), theirs.at(Point(c.ar, there)))
 
-            return almost_everywhere(space, at)
+            partners = almost_everywhere(space, at)
+            return labelled(partners, "a coordinate of the partner of g′(c) in M", "that in M′")
 
         # U has one law at every attribute, and a named statement is decided once.
         key, last = (law.latent, theirs, other_law.latent), self.__dict__.get("_first")

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from cmm_props import Witness, verify
+from cmm_props.certificates.failures import both_sides
 from cmm_props.certificates.lean.source import lean_source
 from cmm_props.claims.catalogue import CORE
 from cmm_props.model.spaces import Atoms
@@ -45,3 +46,10 @@ def test_every_lesson_has_its_witness():
 def test_the_page_is_current():
     current = SCRIPT["PAGE"].read_text("utf-8") == SCRIPT["page"]()
     assert current, "run `python scripts/gallery.py --no-search`"
+
+
+@pytest.mark.parametrize("path", SAVED, ids=lambda path: path.stem)
+def test_two_values_that_differ_are_shown_with_what_they_are(path):
+    judgement = verify(path).judgement
+    sides = both_sides(judgement.case, judgement.conclusion.evidence)
+    assert "≠" not in sides or " = " in sides or " in M" in sides, sides

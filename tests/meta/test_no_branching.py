@@ -65,7 +65,7 @@ def leaves(statement):
             parts = statement.parts
         case s.ForEach():
             parts = statement.parts.values()
-        case s.Named() | s.Negation():
+        case s.Named() | s.Labelled() | s.Negation():
             parts = [statement.part]
         case s.Deferred():
             parts = [statement.body()]

@@ -201,7 +201,7 @@ def _written(statement: s.Statement, weights: Vector) -> Formula:
         case s.Iff(parts):
             pairs = pairwise(each(parts))
             return _all(Formula(f"({x.text} ↔ {y.text})", x.truth == y.truth) for x, y in pairs)
-        case s.Named(_, part):
+        case s.Named(_, part) | s.Labelled(part):
             return _written(part, weights)
         case s.Deferred(build):
             return _written(build(), weights)

@@ -78,6 +78,8 @@ class Encoder:
                 if (statement, asserted) not in self._named:
                     self._named[statement, asserted] = self.encode(statement.part, asserted)
                 return self._named[statement, asserted]
+            case s.Labelled():
+                return self.encode(statement.part, asserted)
             case s.Deferred():
                 return self.encode(statement.body(), asserted)
             case s.Computed():
