@@ -4,10 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 from typing import Any
 
+import numpy as np
 from flint import fmpq
 
 from cmm_props.arithmetic import linear
-from cmm_props.arithmetic.rationals import ONE, ZERO, Matrix, Vector
+from cmm_props.arithmetic.batched import Array, floats
+from cmm_props.arithmetic.rationals import ONE, ZERO, Matrix, Vector, to_float
 from cmm_props.families.interventional import InterventionalGaussian, NodeIntervention
 from cmm_props.model.choices import Choices
 from cmm_props.model.graphs import Dag
@@ -23,6 +25,7 @@ WHOLE_VARIANCES = tables.table("1 4 2 3")
 FACTORS = tables.table("1/2 -1 3/2 -1/2")
 
 _DAMPING = fmpq(3, 4)
+_NEAR = 1e-6
 
 
 def graph(choices: Choices, nodes: int, *, collider: bool = False) -> Dag:
@@ -61,6 +64,17 @@ def _cancelled(choices: Choices, dag: Dag, rows: list[list[fmpq]]) -> None:
         effects[i] = linear.combine(
             (ONE, *(row[p] for p in parents)), (own, *(effects[p] for p in parents))
         )
+
+
+def _screened(weights: Array) -> tuple[set[int], bool]:
+    """In floats: the nodes that plainly cancel, and whether rounding could hide another."""
+    one, sizes = np.eye(weights.shape[-1]), np.abs(weights)
+    effects, most = np.abs(np.linalg.inv(one - weights)), np.abs(np.linalg.inv(one - sizes))
+    joined = np.linalg.matrix_power(one + (sizes > 0), len(one)) > 0
+    undone = (joined & (effects < _NEAR * np.minimum(most, 1))).any(axis=-1)
+    balanced = np.abs(weights.sum(axis=-1)) < _NEAR * sizes.sum(axis=-1)
+    plain = set(map(int, np.flatnonzero((undone | balanced).any(axis=0))))
+    return plain, bool((joined & (effects <= _NEAR * most + _NEAR**2)).any())
 
 
 def _cancelling_nodes(truth: InterventionalGaussian) -> set[int]:
@@ -191,25 +205,31 @@ def _weighted(
         [choices.pick(table) if j in parents else ZERO for j in range(dag.nodes)]
         for parents in dag.parents
     ]
+    # By environment: what multiplies each weight, and the deviations of the noise.
+    multipliers = np.ones((1 + len(factors), dag.nodes, dag.nodes))
+    deviations = np.tile(draft.noise_deviations(), (1 + len(factors), 1))
+    for e, group in enumerate(factors, 1):
+        for change in group:
+            multipliers[e, change.node] = floats(change.incoming)
+            deviations[e, change.node] = to_float(change.noise_variance) ** 0.5
     cancel = "cancelling-paths" in hard
     for attempt in count(1):
         if cancel:
             _cancelled(choices.part("cancel", attempt), dag, rows)
-        truth = _with_weights(draft, factors, rows)
-        if bound < float("inf") and not all(
-            _is_within(truth, e, bound) for e in truth.environments
-        ):
+        weights = multipliers * floats(rows)
+        # The inverse of a square root of each covariance.
+        roots = (np.eye(dag.nodes) - weights) / deviations[..., None]
+        if np.linalg.cond(roots).max() > bound:
             rows = [[w * _DAMPING for w in row] for row in rows]
-        elif cancel or not (nodes := _cancelling_nodes(truth)):
+            continue
+        nodes, unsure = (set[int](), False) if cancel else _screened(weights)
+        if unsure and not nodes:
+            nodes = _cancelling_nodes(_with_weights(draft, factors, rows))
+        if not nodes:
             break
-        else:
-            for i in nodes:
-                j = dag.parents[i][attempt % len(dag.parents[i])]
-                rows[i][j] += (1 if rows[i][j] > 0 else -1) * (
-                    ONE if draft.integer else abs(rows[i][j]) / 4
-                )
-    return truth
-
-
-def _is_within(truth: InterventionalGaussian, environment: int, bound: float) -> bool:
-    return matrices.within(truth.laws[environment].covariance, bound * bound)
+        for i in sorted(nodes):
+            j = dag.parents[i][attempt % len(dag.parents[i])]
+            # Equal steps could pass from one cancellation to the next for ever.
+            step = fmpq(attempt) if draft.integer else abs(rows[i][j]) / (3 + attempt)
+            rows[i][j] += step if rows[i][j] > 0 else -step
+    return _with_weights(draft, factors, rows)

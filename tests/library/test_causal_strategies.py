@@ -2,7 +2,7 @@ import pickle
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cmm_props import InputError
@@ -170,3 +170,11 @@ def test_sources_have_the_promised_moments(law):
 def test_sources_reach_and_shrink(reach, minimal):
     assert [f.shape for f in minimal(cst.independent_sources()).factors] == ["logistic"] * 2
     reach(cst.independent_sources(), lambda law: len(set(map(type, law.factors))) == 3)
+
+
+@settings(max_examples=4)
+@given(st.data(), st.sampled_from([(), "integer-dtypes"]))
+def test_a_complete_graph_gets_weights_that_do_not_cancel(data, hard):
+    edges = [(j, i) for i in range(16) for j in range(i)]
+    truth = data.draw(cst.linear_gaussians(dag=edges, hard=hard))
+    assert all(truth.effects(0)[i][j] != 0 for j, i in edges)
