@@ -1,7 +1,7 @@
 """The interface over which every formula is written once."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NoReturn, TypeAlias, TypeVar
 
 from flint import fmpq
 
@@ -26,6 +26,14 @@ def whole_power(x: Number, n: int) -> Number:
     for _ in range(abs(n) - 1):
         total = total * x
     return 1 / total if n < 0 else total
+
+
+def refuse_branch(*_: object) -> NoReturn:
+    """For `==`, `<` and `bool()`. Python's own `==` would call two equal values different."""
+    raise TypeError(
+        "a statement must not branch on a number, by if, == or <; "
+        "state comparisons with equal(x, y) and positive(x)"
+    )
 
 
 class Memo:

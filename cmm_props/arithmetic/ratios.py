@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cmm_props.arithmetic.base import Number
+from cmm_props.arithmetic.base import Number, refuse_branch
 
 
 class LogRatio:
@@ -39,3 +39,4 @@ class LogRatio:
         return half + half + self * (times % 2)
 
     __rmul__ = __mul__
+    __bool__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __hash__ = refuse_branch

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from types import CellType, FunctionType
 from typing import Any, Literal, Protocol, TypeVar
 
+from flint import fmpq
+
 from cmm_props.arithmetic.base import Arithmetic, Number
 from cmm_props.arithmetic.lazy import LazyMap
 from cmm_props.arithmetic.ratios import LogRatio
@@ -180,7 +182,11 @@ def equal(left: Any, right: Any) -> Statement:
 
 def positive(value: Number) -> Statement:
     """A number or a potential is above zero."""
-    return Positive(value.top - value.bottom if isinstance(value, LogRatio) else value)
+    if not isinstance(value, LogRatio):
+        return Positive(value)
+    if all(type(x) is fmpq and not x for x in (value.top, value.bottom)):
+        return Fact(None, "log(0/0) has no sign")
+    return Positive(value.top - value.bottom)
 
 
 def all_of(*parts: Statement | Iterable[Statement]) -> Statement:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly
 
-from cmm_props.arithmetic.base import Undecidable, whole_power
+from cmm_props.arithmetic.base import Undecidable, refuse_branch, whole_power
 from cmm_props.arithmetic.rationals import ONE, ZERO, common_denominator
 
 if TYPE_CHECKING:
@@ -129,8 +129,7 @@ class Symbolic:
         x = self.folded()
         return Symbolic(self.ar, _times(x.bottom, self.ar.ring.constant(other)), x.top)
 
-    def __bool__(self) -> bool:
-        raise TypeError("a formula must not branch on a number")
+    __bool__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __hash__ = refuse_branch
 
     def __str__(self) -> str:
         fraction = str(self.top) if self.bottom is None else f"({self.top})/({self.bottom})"

@@ -1,5 +1,7 @@
 """What each evaluator may and may not conclude."""
 
+import operator
+
 import mpmath
 import pytest
 from flint import ctx, fmpq
@@ -7,6 +9,7 @@ from flint import ctx, fmpq
 from cmm_props import InputError
 from cmm_props.arithmetic import statements as s
 from cmm_props.arithmetic.numeric import NumericEvaluator
+from cmm_props.arithmetic.ratios import LogRatio
 from cmm_props.arithmetic.rigorous import CertifyingEvaluator, ExactEvaluator
 from cmm_props.model.gaussians import Gaussian
 from cmm_props.model.spaces import Atoms, Euclidean
@@ -130,6 +133,20 @@ def test_floats_and_booleans_are_refused():
         s.all_of(fmpq(1) == 1)
     with pytest.raises(TypeError, match="all_of"):
         _ = s.fact(True) and s.fact(False)
+
+
+@pytest.mark.parametrize("compare", [operator.eq, operator.ne, operator.lt, lambda x, _: bool(x)])
+def test_a_comparison_by_python_is_refused_and_not_graded_exact(compare):
+    statement = s.almost_everywhere(LINE, lambda c: s.fact(compare(c[0] * 2, c[0] + c[0])))
+    with pytest.raises(TypeError, match="equal"):
+        CertifyingEvaluator().decide(statement)
+    with pytest.raises(TypeError, match="equal"):
+        compare(LogRatio(fmpq(1), fmpq(2)), LogRatio(fmpq(1), fmpq(2)))
+
+
+@pytest.mark.parametrize(("top", "bottom", "truth"), [(0, 0, None), (0, 1, False), (2, 1, True)])
+def test_the_sign_of_a_potential(top, bottom, truth):
+    assert ExactEvaluator().decide(s.positive(LogRatio(fmpq(top), fmpq(bottom)))).truth is truth
 
 
 def test_global_precisions_are_left_alone():
