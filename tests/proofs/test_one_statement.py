@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from flint import fmpq
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from cmm_props import strategies as cst
@@ -79,6 +79,7 @@ def test_formula_and_evaluator_agree(id, data):
 
 
 @given(st.lists(st.sampled_from([fmpq(0), fmpq(1, 2), fmpq(1)]), min_size=4, max_size=4))
+@example([fmpq(0), fmpq(1, 2), fmpq(1), fmpq(1)])  # in the affine hull, and not the convex one
 def test_rank_and_hull_of_unknowns(firsts):
     claim = claim_named("thm3")
     frame = Frame(Size(2, 2, 1), (0, 1), 2, 2)
@@ -92,8 +93,11 @@ def test_rank_and_hull_of_unknowns(firsts):
         lambda case: s.has_rank(case.model.indexing, 1),
         lambda case: s.in_hull(case.other.masses(0), case.model.indexing, "convex"),
         lambda case: s.in_hull(case.other.masses(0), case.model.indexing),
+        lambda case: s.in_hull(case.other.masses(0)[:1], [case.model.masses(0)[:1]], "linear"),
     ):
         expected = bool(ExactEvaluator().decide(part(instance.case(values.__getitem__))))
         alone = replace(claim, conclusion=lambda case: s.fact(False))
         problem = Problem(alone, instance, [Premise("part", part)], weak=False)
         assert satisfiable(problem.exact(failing=False), values) is expected
+        denied = Problem(replace(claim, conclusion=part), instance, [], weak=False)
+        assert satisfiable(denied.exact(failing=True), values) is not expected

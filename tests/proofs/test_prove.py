@@ -10,7 +10,7 @@ from cmm_props import Claim, InputError, premise, prove
 from cmm_props.arithmetic import statements as s
 from cmm_props.claims.catalogue import claim_named
 from cmm_props.cli import main
-from cmm_props.model.cases import Pair, Transport
+from cmm_props.model.cases import AffineExtrapolation, Interaction, Pair, Transport
 
 pytest.importorskip("z3")
 
@@ -31,6 +31,7 @@ def run(capsys, tmp_path, monkeypatch):
         ("thm3", 3, 3),
         ("thm4", 2, 2),
         ("cor1", 3, 2),
+        ("unrestricted-indexing", 2, 1),
         pytest.param("thm2", 8, 8, marks=pytest.mark.slow),
         pytest.param("thm4", 3, 3, marks=pytest.mark.slow),
         pytest.param("cor1", 3, 3, marks=pytest.mark.slow),
@@ -48,6 +49,7 @@ def test_the_theorems_are_proved(claim, concepts, attributes):
         "thm2-no-anchor",
         "thm2-no-jacobian",
         "thm4 --drop hull",
+        "unrestricted-indexing --concepts 2 --attributes 2",
         "thm4-linear-span --concepts 2",
         "prop1 --drop group --attributes 1",
         "thm1 --drop blackwell",
@@ -77,7 +79,94 @@ def test_contradictory_premises_prove_nothing():
     impossible = premise("impossible")(lambda case: s.positive(mass(case) * mass(case) - 1))
     proof = prove(conjecture(lambda case: s.fact(False), impossible), concepts=2, attributes=1)
     assert proof.status == "unknown"
-    assert "no case of this size meets the premises" in proof.reason
+    assert "no case in this scope meets the premises" in proof.reason
+
+
+def test_a_conclusion_that_never_has_a_meaning_is_not_proved():
+    zero = premise("zero")(lambda case: s.equal(mass(case), 0))
+    claim = conjecture(lambda case: s.equal(1 / mass(case), 2 / mass(case)), zero)
+    proof = prove(claim, concepts=2, attributes=1)
+    assert proof.status == "unknown"
+    assert "divides by zero" in proof.reason
+
+
+def test_a_model_that_divides_by_zero_hides_no_counterexample():
+    def conclusion(case):
+        x, y = mass(case), case.other.masses(0)[0]
+        return s.positive((x * 100 - 1) / (x * y))
+
+    assert prove(conjecture(conclusion), concepts=2, attributes=1).status == "refuted"
+
+
+def test_the_scope_of_a_conjecture_names_what_it_leaves_out():
+    proof = prove(conjecture(lambda case: s.equal(mass(case) / mass(case), 1)), attributes=1)
+    assert proof.status == "proved"
+    assert all(part in proof.scope for part in ("divides by zero", "no 𝔊", "no φ"))
+
+
+def test_a_premise_may_assume_those_before_it():
+    first = premise("first")(lambda case: s.fact(case.observed[0] == case.anchor))
+    claim = conjecture(
+        lambda case: s.fact(case.anchor in case.observed), "observed-nonempty", first
+    )
+    assert prove(claim, concepts=1, attributes=2).status == "proved"
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"kind": Interaction, "conclusion": lambda case: s.fact(bool(case.observed))},
+        {"kind": Pair, "symmetric": True, "conclusion": lambda case: s.fact(bool(case.extended))},
+        {
+            "kind": Pair,
+            "premises": ["group-of-automorphisms"],
+            "conclusion": lambda case: s.fact(case.group is None),
+        },
+        {
+            "kind": AffineExtrapolation,
+            "premises": [premise("shared-phi")(lambda case: s.fact(True))],
+            "conclusion": lambda case: s.equal(case.phi, case.other_phi),
+        },
+    ],
+    ids=["empty-observed", "extended", "group", "borrowed-id"],
+)
+def test_a_conjecture_meets_every_choice_that_its_premises_allow(fields):
+    assert prove(Claim(id="mine", **fields), concepts=2, attributes=1).status == "refuted"
+
+
+def test_a_hull_of_unknowns_may_be_the_conclusion():
+    def inside(hull):
+        return lambda case: s.in_hull(case.other.masses(0), case.model.mixing.rows, hull)
+
+    sizes = {"concepts": 2, "attributes": 1}
+    full = premise("full")(lambda case: s.has_rank(case.model.mixing.rows, 2))
+    assert prove(conjecture(inside("affine"), full), **sizes).status == "proved"
+    assert prove(conjecture(inside("convex"), full), **sizes).status == "refuted"
+
+
+def test_an_error_in_a_file_is_given_with_its_line(run, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from cmm_props.conjectures import *\n"
+        "@conjecture(Pair)\n"
+        "def mine(case): return positive(case.model.masses(0)[7])\n"
+    )
+    status, _, error = run("prove mine.py")
+    assert status == 2
+    assert "mine.py, line 3: IndexError" in error
+
+
+@pytest.mark.parametrize(
+    ("conclusion", "reason"),
+    [
+        (lambda case: s.positive(mass(case) ** 1000), "a power above"),
+        (lambda case: s.positive(case.model.log_density(0, 0) * 10**12), "a degree above"),
+        (lambda case: s.has_rank(case.model.mixing.rows, 5), "the time limit"),
+    ],
+)
+def test_a_huge_formula_is_given_up(conclusion, reason):
+    proof = prove(conjecture(conclusion), concepts=5, attributes=1, features=80, timeout=0.5)
+    assert proof.status == "unknown"
+    assert reason in proof.reason
 
 
 def test_an_irrational_counterexample_is_unknown():
@@ -112,6 +201,9 @@ def test_relabelling_is_used_only_where_it_is_declared():
         (lambda case: s.positive(max(case.model.masses(0))), "branches on a number"),
         (lambda case: s.computed(lambda ar: s.positive(ar.exp(mass(case)))), "uses exp"),
         (lambda case: s.positive(mass(case) ** 0.5), "to the power 0.5"),
+        (lambda case: s.positive(2 ** mass(case)), "unknown in an exponent"),
+        (lambda case: s.positive(round(mass(case))), "branches on a number"),
+        (lambda case: case.model_class.is_blackwell_reducible(), "assumed, but not tested"),
     ],
 )
 def test_what_is_not_polynomial_is_named(conclusion, cause):

@@ -8,9 +8,9 @@ from itertools import islice
 from cmm_props.arithmetic.base import Undecidable
 from cmm_props.certificates.proofs.instances import Size, instances
 from cmm_props.certificates.proofs.proving import Prover
-from cmm_props.certificates.proofs.scope import CLASS, PHI_VALUES, attributes_text, counted
+from cmm_props.certificates.proofs.scope import PHI_VALUES, attributes_text, counted, fixed_text
 from cmm_props.claims.claim import Claim
-from cmm_props.errors import Unsupported
+from cmm_props.errors import InputError
 from cmm_props.model.cases import AffineExtrapolation, Interaction
 
 MOST_FOR_WITNESS, MOST_FOR_AUDIT = 1000, 7000
@@ -29,7 +29,7 @@ def _is_clear(
         if satisfiable:
             prover.require_satisfiable()
         return prover.counterexample() is None
-    except (Undecidable, Unsupported):
+    except (Undecidable, InputError):
         return False
 
 
@@ -40,7 +40,7 @@ def _reach(claim: Claim, concepts: int, most: int, limit: int) -> int:
 
 def _terms(claim: Claim) -> str:
     phi = f"φ is a scalar {PHI_VALUES}, " * (claim.kind is AffineExtrapolation)
-    return f"where {phi}there are at most two features for each concept, {CLASS}"
+    return f"where {phi}there are at most two features for each concept, {fixed_text(claim)}"
 
 
 def none_smaller(claim: Claim, concepts: int, attributes: int) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, count
+from operator import mul
 from typing import Any
 
 from cmm_props.arithmetic import statements as s
@@ -24,6 +25,9 @@ from cmm_props.errors import InputError
 Rows = Sequence[Sequence[Number]]
 
 
+MOST_FOR_MINORS = 6
+
+
 def _determinant(rows: Rows) -> Term:
     if not rows:
         return term(1)
@@ -43,8 +47,13 @@ class Encoder:
     that a proof needs. They are pairs of a law under the first kernel and one under the second.
     """
 
-    def __init__(self, atoms: Atoms, laws: Sequence[tuple[Sequence[Number], ...]] | None = None):
-        self.atoms, self.laws = atoms, laws
+    def __init__(
+        self,
+        atoms: Atoms,
+        laws: Sequence[tuple[Sequence[Number], ...]] | None,
+        require_time: Callable[[], None],
+    ) -> None:
+        self.atoms, self.laws, self._require_time = atoms, laws, require_time
         self.auxiliary: list[str] = []
         """Unknowns that stand for the "there is" of an asserted statement."""
         self.weakened = False
@@ -53,6 +62,7 @@ class Encoder:
 
     def encode(self, statement: s.Statement, asserted: bool = False) -> Formula:
         """`asserted` says that the formula stands under no negation or equivalence."""
+        self._require_time()
         statement = s.checked(statement)
         match statement:
             case s.Equal():
@@ -94,7 +104,7 @@ class Encoder:
                 rows, rank = statement.rows, statement.rank
                 return both([self._rank_from(rows, rank), negated(self._rank_from(rows, rank + 1))])
             case s.InHull() if _has_unknowns([statement.point, *statement.points]):
-                return self._in_hull(statement, asserted)
+                return self._in_hull(statement) if asserted else self._in_hull_by_minors(statement)
             case s.Reducible():
                 return self._reducible(statement, asserted)
         return TRUE if is_true(statement) else FALSE
@@ -124,27 +134,30 @@ class Encoder:
             raise InputError("on a finite space, compare a logarithm with another logarithm")
         return 1, 1
 
-    def _exists(self, size: int, body: Callable[[list[Term]], Formula], asserted: bool) -> Formula:
-        if not asserted:
-            # Atoms are defined outside any binder, so they cannot hold a bound variable.
-            raise NotPolynomial("it denies a hull or Definition 3 of unknowns, which needs ∀")
+    def _exists(self, size: int, body: Callable[[list[Term]], Formula]) -> Formula:
+        """Only where asserted: atoms are defined outside any binder, so none holds a bound name."""
         names = [f"x{next(self._fresh)}" for _ in range(size)]
         self.auxiliary += names
         return body(list(map(Term.unknown, names)))
 
+    def _minor(self, rows: Rows, columns: Sequence[int]) -> Term:
+        self._require_time()
+        if len(rows) > MOST_FOR_MINORS:
+            raise Undecidable(
+                f"the statement needs minors of size {len(rows)}, "
+                f"and the limit is {MOST_FOR_MINORS}"
+            )
+        return _determinant([[row[i] for i in columns] for row in rows])
+
     def _rank_from(self, rows: Rows, rank: int) -> Formula:
         """The rank is at least this: some minor is not zero."""
-        if rank > 6:
-            raise Undecidable(f"the statement needs minors of size {rank}, and the limit is 6")
         return either(
-            negated(
-                self.atoms.equal(_determinant([[row[i] for i in columns] for row in chosen]), 0)
-            )
+            negated(self.atoms.equal(self._minor(chosen, columns), 0))
             for chosen in combinations(rows, rank)
             for columns in combinations(range(len(rows[0])), rank)
         )
 
-    def _in_hull(self, statement: s.InHull, asserted: bool) -> Formula:
+    def _in_hull(self, statement: s.InHull) -> Formula:
         def combination(weights: list[Term]) -> Iterator[Formula]:
             for i, x in enumerate(statement.point):
                 pairs = zip(weights, statement.points, strict=True)
@@ -154,7 +167,29 @@ class Encoder:
             if statement.hull == "convex":
                 yield from (negated(self.atoms.above_zero(-w)) for w in weights)
 
-        return self._exists(len(statement.points), lambda w: both(combination(w)), asserted)
+        return self._exists(len(statement.points), lambda w: both(combination(w)))
+
+    def _in_hull_by_minors(self, statement: s.InHull) -> Formula:
+        """Some independent points suffice (Carathéodory), and Cramer's rule gives their weights."""
+        lift = () if statement.hull == "linear" else (1,)
+        target, *points = ((*lift, *row) for row in (statement.point, *statement.points))
+
+        def combination(chosen: Rows, columns: Sequence[int]) -> Iterator[Formula]:
+            scale = self._minor(chosen, columns)
+            yield negated(self.atoms.equal(scale, 0))
+            swapped = ([*chosen[:i], target, *chosen[i + 1 :]] for i in range(len(chosen)))
+            weights = [self._minor(rows, columns) for rows in swapped]
+            for x, *entries in zip(target, *chosen, strict=True):
+                yield self.atoms.equal(sum(map(mul, weights, entries)), scale * x)
+            if statement.hull == "convex":
+                yield from (negated(self.atoms.above_zero(-w * scale)) for w in weights)
+
+        return either(
+            both(combination(chosen, columns))
+            for size in range(min(len(points), len(target)) + 1)
+            for chosen in combinations(points, size)
+            for columns in combinations(range(len(target)), size)
+        )
 
     def _reducible(self, statement: s.Reducible, asserted: bool) -> Formula:
         carrier = self._carrier(statement.weights)
@@ -167,11 +202,13 @@ class Encoder:
                 negated(self._equal(*two)) for rows in simplices for two in combinations(rows, 2)
             )
             return both([*distinct, *(self._injective(statement, *pair) for pair in self.laws)])
+        if not asserted and len(simplices) > 1:
+            raise NotPolynomial("Definition 3 of unknown kernels can be assumed, but not tested")
         independent = (self._rank_from(rows, len(rows)) for rows in simplices)
-        apart = (self._apart(*two, asserted) for two in combinations(simplices, 2))
+        apart = (self._apart(*two) for two in combinations(simplices, 2))
         return both([*independent, *apart])
 
-    def _apart(self, first: Rows, second: Rows, asserted: bool) -> Formula:
+    def _apart(self, first: Rows, second: Rows) -> Formula:
         """Two simplices meet in a shared face exactly when a plane holds it and parts the rest."""
 
         def sides(normal: list[Term]) -> Iterator[Formula]:
@@ -182,7 +219,7 @@ class Encoder:
                     on, off = self.atoms.equal(height, 0), self.atoms.above_zero(height)
                     yield f"(ite {shared} {on} {off})"
 
-        return self._exists(len(first[0]), lambda normal: both(sides(normal)), asserted)
+        return self._exists(len(first[0]), lambda normal: both(sides(normal)))
 
     def _injective(self, statement: s.Reducible, *laws: Sequence[Number]) -> Formula:
         """Two laws ≪ ν with the same features put the same mass on each row of the kernels."""

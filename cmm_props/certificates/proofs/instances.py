@@ -2,12 +2,13 @@
 
 An instance fixes what is discrete: the null atoms, τ, 𝔊, the roles of the attributes, φ and H. Its
 class is the two or three models' own kernels, and its B is the identity, so Q carries the laws.
+Under the premise `unrestricted` the class has every Q, so there the rows of B carry them.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import combinations, combinations_with_replacement, permutations, product
+from itertools import chain, combinations, combinations_with_replacement, permutations, product
 from typing import Any
 
 from flint import fmpq
@@ -16,7 +17,9 @@ from cmm_props.arithmetic import linear
 from cmm_props.arithmetic.base import Number, Undecidable
 from cmm_props.arithmetic.rationals import ZERO
 from cmm_props.certificates.proofs.terms import Term
+from cmm_props.claims import catalogue
 from cmm_props.claims.claim import Claim
+from cmm_props.claims.library import premises_for
 from cmm_props.errors import Unsupported
 from cmm_props.model.attributes import AttributeSet, InteractionFamily
 from cmm_props.model.cases import (
@@ -30,7 +33,7 @@ from cmm_props.model.cases import (
 )
 from cmm_props.model.classes import ModelClass
 from cmm_props.model.groups import ListedGroup
-from cmm_props.model.indexing_classes import ListedIndexings
+from cmm_props.model.indexing_classes import AnyIndexing, IndexingClass, ListedIndexings
 from cmm_props.model.mixing_classes import ListedMixings, automorphisms
 from cmm_props.model.mixings import StochasticMixing
 from cmm_props.model.models import Model
@@ -62,6 +65,7 @@ class Frame:
     models: int
     count: int
     """Of attributes."""
+    unrestricted: bool = False
 
     @cached_property
     def weights(self) -> dict[int, str]:
@@ -91,15 +95,24 @@ class Frame:
         concepts = range(self.size.concepts)
         weights = tuple(value(self.weights[c]) if c in self.carrier else ZERO for c in concepts)
         space = make(Atoms, weights=weights)
-        modulation = make(StochasticModulation, atoms=space, rows=linear.identity(len(weights)))
         indexings, kernels = (
             [tuple(tuple(map(value, row)) for row in table) for table in tables]
             for tables in (self.laws, self.kernels)
         )
+        allowed: IndexingClass
+        if self.unrestricted:
+            laws = tuple(chain(*indexings))
+            picks = linear.identity(len(laws))
+            indexings = [picks[i : i + self.count] for i in range(0, len(laws), self.count)]
+            allowed = AnyIndexing()
+        else:
+            laws = linear.identity(len(weights))
+            allowed = make(ListedIndexings, members=tuple(indexings))
+        modulation = make(StochasticModulation, atoms=space, rows=laws)
         mixings = [make(StochasticMixing, rows=rows) for rows in kernels]
         classes = make(
             ModelClass,
-            indexings=make(ListedIndexings, members=tuple(indexings)),
+            indexings=allowed,
             modulation=modulation,
             mixings=make(ListedMixings, members=tuple(mixings)),
         )
@@ -202,20 +215,33 @@ def _interactions(claim: Claim, factors: int) -> Iterator[Fields]:
     same = keeps(claim, "all-observed")
     for members in families:
         family = InteractionFamily.of_attributes(factors, members)
-        for observed in [members] if same else families:
-            attributes = AttributeSet(len(subsets), observed, subsets, observed[0])
+        for observed in [members] if same else [*families, ()]:
+            anchor = min(observed, default=0)
+            attributes = AttributeSet(len(subsets), observed, subsets, anchor, None, True)
             yield {"attributes": attributes, "interactions": family}
 
 
 def keeps(claim: Claim, id: str) -> bool:
-    return any(premise.id == id for premise in claim.kept)
+    """Whether it has our premise of this id. A user's own of that id may mean anything."""
+    ours = premises_for(claim.kind).get(id)
+    return ours is not None and any(premise.statement is ours.statement for premise in claim.kept)
+
+
+def is_ours(claim: Claim) -> bool:
+    """What our own claims read is known. A conjecture may read any part of its case."""
+    whole = catalogue.claims().get(claim.id)
+    return whole is not None and claim.comes_from(whole)
+
+
+def reads_group(claim: Claim) -> bool:
+    return claim.kind is Triple or keeps(claim, "group") or keeps(claim, "group-of-automorphisms")
 
 
 def reads_extended(claim: Claim) -> bool:
     return (
         issubclass(claim.kind, Extrapolation)
-        or not claim.symmetric
-        or keeps(claim, "observed-subset")
+        or not (claim.symmetric and is_ours(claim))
+        or keeps(claim, "unrestricted")
     )
 
 
@@ -229,13 +255,14 @@ def instances(claim: Claim, size: Size) -> Iterator[Instance]:
     if kind is Interaction and size.attributes > MOST_FACTORS:
         raise Undecidable(f"the families H are listed for at most {MOST_FACTORS} factors")
     count = 1 << size.attributes if kind is Interaction else size.attributes
+    unrestricted = keeps(claim, "unrestricted")
     for positive in range(size.concepts, 0, -1):
         for carrier in (
             [tuple(range(positive))] if claim.symmetric else combinations(concepts, positive)
         ):
-            frame = Frame(size, carrier, 3 if kind is Triple else 2, count)
+            frame = Frame(size, carrier, 3 if kind is Triple else 2, count, unrestricted)
             groups: list[ListedGroup | None] = [] if kind is Triple else [None]
-            if kind is Triple or keeps(claim, "group"):
+            if reads_group(claim):
                 groups += _groups(size.concepts, carrier, keeps(claim, "group"))
             moves = _transitions(frame, claim.symmetric) if issubclass(kind, Transport) else [None]
             for tau, group in ((tau, group) for tau in moves for group in groups):

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, product
 from typing import Any
 
+from cmm_props.arithmetic.base import Undecidable
 from cmm_props.arithmetic.rationals import ONE
 from cmm_props.arithmetic.statements import Statement, deferred
 from cmm_props.certificates.proofs.encoding import Encoder
@@ -21,23 +22,33 @@ from cmm_props.certificates.proofs.formulas import (
     negated,
     spelled,
 )
-from cmm_props.certificates.proofs.instances import Frame, Instance
+from cmm_props.certificates.proofs.instances import Frame, Instance, is_ours
 from cmm_props.certificates.proofs.terms import Monomial, NotPolynomial, Sum
 from cmm_props.claims.claim import Claim, Premise
+from cmm_props.claims.loading import blamed
+from cmm_props.errors import Unsupported
 from cmm_props.model.cases import Pair, Transport
 
 
 class Problem:
     """The formulas of the premises and the conclusion. `weak` is `Encoder`'s use of the laws."""
 
-    def __init__(self, claim: Claim, instance: Instance, order: Sequence[Premise], *, weak: bool):
-        self.instance, self.case = instance, instance.case()
+    def __init__(
+        self,
+        claim: Claim,
+        instance: Instance,
+        order: Sequence[Premise],
+        *,
+        weak: bool,
+        require_time: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.claim, self.instance, self.case = claim, instance, instance.case()
         case, laws = self.case, None
         if weak and isinstance(case, Pair):
             laws = [
                 (case.model.masses(a), case.other.masses(a)) for a in range(case.attributes.count)
             ]
-        self._encoder = Encoder(Atoms(set(instance.frame.weights.values())), laws)
+        self._encoder = Encoder(Atoms(set(instance.frame.weights.values())), laws, require_time)
         self.missed: Premise | None = None
         """A premise that is false whatever the unknowns are."""
         formulas = []
@@ -72,9 +83,16 @@ class Problem:
         try:
             return self._encoder.encode(deferred(lambda: part(self.case)), asserted)
         except NotPolynomial as error:
-            raise NotPolynomial(f"{what} is not polynomial: {error}") from None
+            raise NotPolynomial(f"{what} is not polynomial: {blamed(error) or error}") from None
         except ZeroDivisionError:
             raise NotPolynomial(f"{what} divides by zero, as at a null atom") from None
+        except Undecidable:
+            raise
+        except Exception as error:
+            if is_ours(self.claim):
+                raise
+            cause = blamed(error) or f"{type(error).__name__}: {error}"
+            raise Unsupported(f"{what} cannot be put to the solver: {cause}") from error
 
     @property
     def unknowns(self) -> list[str]:

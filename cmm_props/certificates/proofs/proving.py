@@ -1,10 +1,10 @@
 """Deciding a claim for every finite case of one size."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from math import isfinite
+from math import isfinite, perm
 from typing import Any
 
 from flint import fmpq
@@ -17,10 +17,10 @@ from cmm_props.certificates.proofs.problems import Problem
 from cmm_props.certificates.proofs.scope import scope_of
 from cmm_props.certificates.proofs.solver import SAT, UNKNOWN, UNSAT, Solver, on_grid
 from cmm_props.certificates.witness import Witness
-from cmm_props.claims.claim import REFUTED, Claim
-from cmm_props.claims.judging import FAILS, Judgement, certify
+from cmm_props.claims.claim import REFUTED, Claim, Premise
+from cmm_props.claims.judging import AGREES, FAILS, Judgement, certify
 from cmm_props.claims.loading import resolve
-from cmm_props.errors import InputError
+from cmm_props.errors import InputError, Unsupported
 
 PROVED = "proved"
 UNREDUCED = "unreduced"
@@ -29,6 +29,7 @@ MOST = {"concepts": 40, "attributes": 100, "features": 80}
 ROUNDS = (1.0, 1.0, 10.0, float("inf"))
 """Seconds for each call, round by round, so that one hard instance hides no easy refutation."""
 MOST_FOR_MINORS = 5
+MOST_MINOR_TERMS = 2000
 _USELESS = "useless"
 """The solver has a model, which is no counterexample that can be checked."""
 
@@ -76,6 +77,13 @@ def _guesses(frame: Frame) -> list[str]:
     return [plain + fixed(frame.laws[0], uniform=True), plain]
 
 
+def _interior(frame: Frame) -> str:
+    """Where a statement is least likely to divide by zero. This too never serves a proof."""
+    masses = (row[c] for table in frame.laws for row in table for c in frame.carrier)
+    entries = (name for table in frame.kernels for row in table for name in row)
+    return " ".join(f"(assert (> {name} 0.0))" for name in (*masses, *entries))
+
+
 class Prover:
     def __init__(self, claim: Claim, size: Size, seconds: float) -> None:
         self.claim, self.size, self.solver = claim, size, Solver(time.monotonic() + seconds)
@@ -84,21 +92,31 @@ class Prover:
         self.found: Judgement | None = None
         self.doubt = ""
 
+    def _require_time(self) -> None:
+        if self.solver.left <= 0:
+            raise Undecidable("the time limit ran out")
+
+    def _problem(self, instance: Instance, order: Sequence[Premise], *, weak: bool) -> Problem:
+        return Problem(self.claim, instance, order, weak=weak, require_time=self._require_time)
+
     def _problems(self) -> Iterator[Problem]:
         for instance in instances(self.claim, self.size):
-            if self.solver.left <= 0:
-                raise Undecidable("the time limit ran out")
-            problem = Problem(self.claim, instance, self.order, weak=True)
+            try:
+                problem = self._problem(instance, self.order, weak=True)
+            except (Unsupported, Undecidable):  # a premise may assume those stated before it
+                problem = self._problem(instance, self.claim.kept, weak=True)
             if problem.missed is None:
                 yield problem
             else:  # most instances miss the same premise as the last, so ask it first
                 self.order.sort(key=lambda premise: premise is not problem.missed)
 
     def _whole(self, problem: Problem) -> Problem:
-        return Problem(self.claim, problem.instance, self.order, weak=False)
+        return self._problem(problem.instance, self.order, weak=False)
 
     def _guess(self, problem: Problem, seconds: float, *, failing: bool) -> str:
-        if problem.weakened and self.size.concepts <= MOST_FOR_MINORS:
+        size = self.size
+        few = perm(size.features, size.concepts) <= MOST_MINOR_TERMS
+        if problem.weakened and size.concepts <= MOST_FOR_MINORS and few:
             problem = self._whole(problem)
         for guess in _guesses(problem.instance.frame):
             text = problem.exact(failing=failing) + guess
@@ -112,7 +130,8 @@ class Prover:
 
         `SAT` only for one that the exact evaluator confirms, which is then `self.found`.
         """
-        answer = self.solver.solve(problem.exact(failing=failing), problem.unknowns, seconds)
+        text = problem.exact(failing=failing)
+        answer = self.solver.solve(text, problem.unknowns, seconds)
         if answer.values is not None and self._confirms(problem.instance, answer.values, failing):
             return SAT
         if answer.status == UNSAT:
@@ -122,15 +141,18 @@ class Prover:
         if answer.status == UNKNOWN:
             return UNKNOWN
         if answer.values is None:
-            self.doubt = "the solver's model is irrational, and no grid of rationals has one"
-        else:
-            self.doubt = "the solver's model divides by zero, so the statement has no meaning there"
+            self.doubt = "the solver's model is irrational, and none was found on a rational grid"
+            return _USELESS
+        text += _interior(problem.instance.frame)
+        values = self.solver.solve(text, problem.unknowns, seconds).values
+        if values is not None and self._confirms(problem.instance, values, failing):
+            return SAT
+        self.doubt = "the solver's model divides by zero, so the statement has no meaning there"
         return _USELESS
 
     def _confirms(self, instance: Instance, values: dict[str, fmpq], failing: bool) -> bool:
         judgement = certify(self.claim, instance.case(values.__getitem__))
-        met = judgement.conclusion is not None and all(v.truth for v in judgement.premises.values())
-        if met and (judgement.outcome == FAILS or not failing):
+        if judgement.outcome == FAILS or (judgement.outcome == AGREES and not failing):
             self.found = judgement
             return True
         return False
@@ -141,8 +163,7 @@ class Prover:
         for index, seconds in enumerate(ROUNDS):
             waiting: list[Instance] = []
             for problem in problems:
-                if self.solver.left <= 0:
-                    raise Undecidable("the time limit ran out")
+                self._require_time()
                 status = UNKNOWN
                 if index != 1 and seconds < ROUNDS[-1]:
                     status = self._guess(problem, seconds, failing=failing)
@@ -151,7 +172,7 @@ class Prover:
                 if status == SAT:
                     return True
                 waiting += [problem.instance] * (status == UNKNOWN)
-            problems = (Problem(self.claim, one, self.order, weak=True) for one in waiting)
+            problems = (self._problem(one, self.order, weak=True) for one in waiting)
         if waiting or self.doubt:
             raise Undecidable(self.doubt or "the time limit ran out")
         return False
@@ -159,7 +180,7 @@ class Prover:
     def require_satisfiable(self) -> None:
         """Premises that contradict each other would prove anything."""
         if not self._exists(self._problems(), failing=False):
-            raise Undecidable("no case of this size meets the premises, so a proof would be empty")
+            raise Undecidable("no case in this scope meets the premises, so a proof would be empty")
 
     def _open_problems(self) -> Iterator[Problem]:
         """Those that the linear relaxation does not close."""

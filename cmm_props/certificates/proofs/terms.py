@@ -1,5 +1,6 @@
 """The solver's arithmetic: ratios of polynomials in real unknowns, with rational coefficients."""
 
+from numbers import Integral
 from typing import Any, NoReturn, TypeAlias
 
 from flint import fmpq
@@ -12,7 +13,7 @@ Monomial: TypeAlias = tuple[str, ...]
 """Names of unknowns, sorted, and repeated for a power."""
 Sum: TypeAlias = dict[Monomial, fmpq]
 
-MAX_TERMS = 100_000
+MAX_TERMS, MAX_DEGREE, MAX_POWER = 100_000, 400, 64
 UNIT: Sum = {(): ONE}
 
 
@@ -35,6 +36,8 @@ def multiplied(left: Sum, right: Sum) -> Sum:
         return right if left is UNIT else left
     if len(left) * len(right) > MAX_TERMS:
         raise Undecidable(f"a polynomial expands to more than {MAX_TERMS:,} terms")
+    if max(map(len, left), default=0) + max(map(len, right), default=0) > MAX_DEGREE:
+        raise Undecidable(f"a polynomial has a degree above {MAX_DEGREE}")
     total: Sum = {}
     for first, x in left.items():
         for second, y in right.items():
@@ -74,6 +77,9 @@ class Term:
     def __rsub__(self, other: Any) -> "Term":
         return term(other)._plus(self, -1)
 
+    def __pos__(self) -> "Term":
+        return self
+
     def __neg__(self) -> "Term":
         return 0 - self
 
@@ -93,21 +99,28 @@ class Term:
         return term(other) / self
 
     def __pow__(self, power: Any) -> "Term":
-        if not isinstance(power, int) or abs(power) > 1024:
+        if type(power) is Term:
+            return power.__rpow__(self)
+        if not isinstance(power, Integral) and not (type(power) is fmpq and power.q == 1):
             raise NotPolynomial(f"it raises a number to the power {power!s:.30}")
+        if abs(power := int(power)) > MAX_POWER:
+            raise Undecidable(f"the statement has a power above {MAX_POWER}")
         total = Term(UNIT)
         for _ in range(abs(power)):
             total = total * self
         return total if power >= 0 else 1 / total
 
+    def __rpow__(self, base: object) -> NoReturn:
+        raise NotPolynomial("it has an unknown in an exponent")
+
     def _branch(self, *_: object) -> NoReturn:
         raise NotPolynomial(
-            "it branches on a number, by if, ==, <, min, max, abs or float; "
+            "it branches on a number, by if, ==, <, min, max, abs, round or float; "
             "state comparisons with equal(x, y) and positive(x)"
         )
 
     __bool__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __hash__ = _branch
-    __abs__ = __float__ = __int__ = _branch
+    __abs__ = __float__ = __int__ = __round__ = _branch
 
     def __getattr__(self, name: str) -> NoReturn:
         if name.startswith("_"):
