@@ -74,7 +74,8 @@ def realise(choices: Choices, request: Request, plan: Plan) -> Pair:
     """The finite case that carries out a plan."""
     enforce, aimed = request.enforce, request.aim is not None
     space = spaces.atoms(choices.part("space"), request)
-    tau = spaces.permutation(choices.part("tau"), space, moved=aimed)
+    most = spaces.MOST_MOVED if request.aim == "bounded" else None  # so that a small 𝔊 holds τ
+    tau = spaces.permutation(choices.part("tau"), space, moved=aimed, most=most)
 
     part = choices.part("mixings")
     rows = mixings.channel(part.part("channel"), request, space)
@@ -107,8 +108,9 @@ def realise(choices: Choices, request: Request, plan: Plan) -> Pair:
 
     group, part = None, choices.part("group")
     wanted = request.aim == "bounded" or part.one_in(2)
-    if "group" in enforce and wanted and len(space.carrier) <= spaces.MOST_MOVED:
-        generators = [spaces.permutation(part, space) for _ in range(part.pick((0, 1, 2)))]
+    if "group" in enforce and wanted and len(space.carrier[:most]) <= spaces.MOST_MOVED:
+        count = part.pick((0, 1, 2))
+        generators = [spaces.permutation(part, space, most=most) for _ in range(count)]
         group = spaces.group(space, generators + [tau] * aimed, closed=True)
     return plan.case(
         tau,

@@ -101,3 +101,7 @@ def test_bad_input_gets_one_line(run, line, message):
     assert (status, out) == (2, "")
     assert message in error
     assert error.count("\n") == 1
+
+
+def test_theorem_1_meets_a_group_on_many_concepts(run):
+    assert run("check thm1 --family finite --dim 12 --examples 30 --jobs 1")[0] == 0
