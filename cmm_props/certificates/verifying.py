@@ -12,6 +12,7 @@ from cmm_props.claims.claim import Claim
 from cmm_props.claims.judging import AGREES, FAILS, Judgement, certify
 from cmm_props.claims.loading import blamed, load_file
 from cmm_props.errors import InputError, unknown
+from cmm_props.families.membership import may_be_of
 
 File = str | os.PathLike[str]
 
@@ -26,15 +27,24 @@ class Verification:
     judgement: Judgement
 
     @property
+    def applies(self) -> bool:
+        """The case is of a family that the claim is stated for."""
+        families, classes = self.claim.families, self.witness.case.model_class
+        return families is None or any(may_be_of(id, classes) for id in families)
+
+    @property
     def valid(self) -> bool:
         """Every kept premise is true and the conclusion false, each exactly or by Arb."""
-        return self.judgement.outcome == FAILS and self.judgement.grade != NUMERIC
+        return self.applies and self.judgement.outcome == FAILS and self.judgement.grade != NUMERIC
 
     @property
     def reason(self) -> str:
         judgement = self.judgement
         if self.valid:
             return "every kept premise holds, and the conclusion fails"
+        if not self.applies:
+            families = " or ".join(self.claim.families or ())
+            return f"the claim is stated for the family {families}, and this case is of another"
         if judgement.outcome == AGREES:
             return "the conclusion holds"
         parts = {f"the premise {id}": verdict for id, verdict in judgement.premises.items()}
@@ -98,5 +108,7 @@ def verify(witness: Witness | File, load: Sequence[File] | File = ()) -> Verific
     """Check a witness, or a file of one. `load` names the Python files of your own claims."""
     own: dict[str, Claim] = {}
     for file in [load] if isinstance(load, str | os.PathLike) else load:
-        own |= load_file(file)
+        for id, claim in load_file(file).items():
+            if own.setdefault(id, claim) is not claim:
+                raise InputError(f"{os.fspath(file)}: the id {id!r} is taken by another file")
     return verification(witness if isinstance(witness, Witness) else Witness.load(witness), own)

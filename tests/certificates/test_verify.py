@@ -3,13 +3,17 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
-from cmm_props import InputError
+from cmm_props import InputError, Witness, verify
 from cmm_props.certificates import confinement
 from cmm_props.certificates.confinement import OverBudget, confined
+from cmm_props.claims.catalogue import claims
+from cmm_props.families.membership import KERNELS, may_be_of
+from cmm_props.search.cells import all_families, gap
 
 ROOT = Path(__file__).parents[2]
 
@@ -83,6 +87,42 @@ def test_a_users_claim_comes_only_from_a_named_file(sample, edited, tmp_path, co
     mine = edited(sample, {"claim": "same"})
     status, out, _ = command("verify", mine, "--load", tmp_path / "mine.py", "--json")
     assert status == 0 and json.loads(out)["valid"]
+
+
+def test_a_case_of_another_family_refutes_nothing(edited, command):
+    """Theorem 1 needs common support on a finite space, and does not for paired models."""
+    finite = ROOT / "docs/gallery/thm1-without-common-support-on-finite.json"
+    forged = edited(finite, {"claim": "thm1-paired", "dropped": [], "family": "sparse-shift"})
+    status, out, _ = command("verify", forged)
+    assert status == 1
+    assert "not valid: the claim is stated for the family sparse-shift or group-action" in out
+
+
+def test_no_saved_case_is_a_witness_against_a_true_claim():
+    true = [claim for claim in claims().values() if claim.expected == "holds"]
+    for path in (ROOT / "docs/gallery").glob("*.json"):
+        case = Witness.load(path).case
+        for claim in (claim for claim in true if isinstance(case, claim.kind)):
+            with suppress(InputError):  # the claim cannot be evaluated on these kernels
+                assert not verify(Witness(claim.id, (), "", case)).valid, (claim.id, path.name)
+
+
+@pytest.mark.parametrize("family", sorted(KERNELS))
+def test_a_family_is_told_from_its_cases(family, drawn):
+    kinds = {
+        claim.kind.kind for claim in claims().values() if not gap(claim, all_families()[family])
+    }
+    cases = [case for kind in sorted(kinds) for case in drawn(kind, family, number=2, dim=2)]
+    assert cases and all(may_be_of(family, case.model_class) for case in cases)
+    assert may_be_of("tilt", cases[0].model_class) == (family == "tilt")
+
+
+def test_two_files_cannot_give_one_id_two_meanings(sample, edited, tmp_path, command):
+    for name in ("model", "other"):
+        (tmp_path / f"{name}.py").write_text(CONJECTURE.format(f"case.{name}.masses(1)"))
+    loads = ("--load", tmp_path / "other.py", "--load", tmp_path / "model.py")
+    status, _, err = command("verify", edited(sample, {"claim": "same"}), *loads)
+    assert status == 2 and "'same' is taken by another file" in err
 
 
 def test_an_error_in_a_users_claim_names_its_line(sample, edited, tmp_path, command):
