@@ -233,6 +233,7 @@ class Evaluator:
 
     def _in_hull(self, statement: s.InHull) -> Verdict:
         rows = _rationals([*statement.points, statement.point])
+        linear.shape(rows, "table of points")
         if statement.hull == "convex":
             weights = cones.convex_weights(rows[:-1], rows[-1])
         else:

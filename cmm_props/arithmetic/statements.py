@@ -14,7 +14,7 @@ from flint import fmpq
 from cmm_props.arithmetic.base import Arithmetic, Number
 from cmm_props.arithmetic.lazy import LazyMap
 from cmm_props.arithmetic.ratios import LogRatio
-from cmm_props.errors import InputError
+from cmm_props.errors import InputError, unknown
 
 T = TypeVar("T")
 
@@ -256,6 +256,8 @@ def in_hull(
     hull: Literal["affine", "linear", "convex"] = "affine",
 ) -> Statement:
     """A vector of rationals is an affine, linear or convex combination of others."""
+    if hull not in (hulls := ("affine", "linear", "convex")):
+        raise unknown("hull", hull, hulls)
     return InHull(point, points, hull)
 
 

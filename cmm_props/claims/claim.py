@@ -94,6 +94,11 @@ class Claim:
         for part in self.kept:
             if not isinstance(part, Premise):
                 raise InputError(f"{part!r:.60} is not a premise: name it with @premise('id')")
+        for region in self.regions:
+            if not (isinstance(region, Region) and callable(region.test)):
+                raise InputError(f"{region!r:.60} is not a region: write Region('name', test)")
+        if self.families is not None and not self.families:
+            raise InputError(f"{self.id!r} names no family: leave `families` out to mean them all")
         ids = [part.id for part in self.kept]
         for id in ids:
             if ids.count(id) > 1:

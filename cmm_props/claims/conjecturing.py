@@ -7,7 +7,7 @@ from typing import Any
 from cmm_props.arithmetic.statements import Statement
 from cmm_props.claims import premises as shared
 from cmm_props.claims.claim import Claim, Premise
-from cmm_props.errors import InputError
+from cmm_props.errors import InputError, unknown
 from cmm_props.model.cases import Case, Transport
 
 
@@ -31,6 +31,10 @@ def conjecture(
             "summary": (getdoc(conclusion) or "").partition("\n")[0],
             "given": [part for part in given if part.id not in ids],
         }
-        return Claim(kind=kind, premises=listed, conclusion=conclusion, **(defaults | fields))  # type: ignore[arg-type]
+        claim = Claim(kind=kind, premises=listed, conclusion=conclusion, **(defaults | fields))  # type: ignore[arg-type]
+        for id in claim.definitional:
+            if id not in ids:
+                raise unknown("definitional premise", id, (part.id for part in claim.premises))
+        return claim
 
     return stated

@@ -1,11 +1,12 @@
 """Evaluating a claim on a case. Nothing is taken on trust from the generator."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from cmm_props.arithmetic.base import Undecidable
 from cmm_props.arithmetic.evaluator import Evaluator
 from cmm_props.arithmetic.rigorous import CertifyingEvaluator
-from cmm_props.arithmetic.statements import Statement, deferred
+from cmm_props.arithmetic.statements import Deferred, Statement
 from cmm_props.arithmetic.verdicts import Verdict, weakest
 from cmm_props.claims.claim import Claim
 from cmm_props.claims.loading import blamed
@@ -63,22 +64,21 @@ class Judgement:
 def judge(claim: Claim, case: Case, evaluator: Evaluator) -> Judgement:
     if not isinstance(case, claim.kind):
         raise InputError(f"{claim.id} is about {claim.kind.kind!r} cases, not {case.kind!r} ones")
-    try:
-        return _judged(claim, case, evaluator)
-    except Exception as error:
-        if (theirs := blamed(error)) is None:
-            raise
-        raise theirs from error
-
-
-def _judged(claim: Claim, case: Case, evaluator: Evaluator) -> Judgement:
     premises: dict[str, Verdict] = {}
     for premise in claim.kept:
-        verdict = premises[premise.id] = evaluator.decide(deferred(lambda: premise(case)))  # noqa: B023
+        verdict = premises[premise.id] = _decided(premise.statement, case, evaluator)
         if verdict.truth is False:
             return Judgement(case, evaluator, premises, None)
-    conclusion = evaluator.decide(deferred(lambda: claim.conclusion(case)))
-    return Judgement(case, evaluator, premises, conclusion)
+    return Judgement(case, evaluator, premises, _decided(claim.conclusion, case, evaluator))
+
+
+def _decided(part: Callable[[Case], Statement], case: Case, evaluator: Evaluator) -> Verdict:
+    try:
+        return evaluator.decide(Deferred(lambda: part(case)))
+    except (Exception, SystemExit) as error:
+        if (theirs := blamed(error, part)) is None:
+            raise
+        raise theirs from error
 
 
 def certify(claim: Claim, case: Case) -> Judgement:

@@ -15,13 +15,22 @@ _loaded: dict[str, tuple[bytes, ModuleType]] = {}
 """By real path: the source that was run, and its module. Unchanged, a file runs only once."""
 
 
-def blamed(error: BaseException) -> InputError | None:
-    """The error as bad input, with its line, if it was raised under a loaded file."""
+def blamed(error: BaseException, function: object = None) -> InputError | None:
+    """The error as bad input, with its line, if it was raised under a loaded file.
+
+    A statement is decided after the `function` that built it has returned. So a fault in one leaves
+    no frame in the file, and is placed at that function.
+    """
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in _loaded]
-    if not frames:
+    code = getattr(function, "__code__", None)
+    if frames:
+        place = f"{frames[-1].filename}, line {frames[-1].lineno}"
+    elif code is not None and code.co_filename in _loaded:
+        place = f"{code.co_filename}, line {code.co_firstlineno}, in {code.co_name}"
+    else:
         return None
     cause = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-    return InputError(f"{frames[-1].filename}, line {frames[-1].lineno}: {cause}{error}")
+    return InputError(f"{place}: {cause}{error}")
 
 
 def _module(path: str | os.PathLike[str]) -> ModuleType:

@@ -75,6 +75,8 @@ def select(
     for claim in chosen or catalogue.claims().values():
         if bare and claim.id not in catalogue.CORE:
             continue
+        for id in (claim.families or ()) if chosen else ():
+            registry.family_named(id)  # a misspelt one would be left out in silence
         wanted = named or [known[id] for id in (registry.CORE if bare else known)]
         gaps = {family.id: gap(claim, family, evaluator) for family in wanted}
         cells = [Cell(claim, family) for family in wanted if gaps[family.id] is None]
@@ -84,8 +86,6 @@ def select(
         for id, reason in gaps.items():
             if chosen and reason and (named or (not cells and id in (claim.families or known))):
                 raise InputError(f"{claim.id} does not apply to {id}: {reason}")
-        if chosen and not cells:
-            registry.family_named((claim.families or [""])[0])
         found += cells
     if not found:
         which = " with exact evaluation" if evaluator == "exact" else ""

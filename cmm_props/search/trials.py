@@ -6,6 +6,7 @@ from cmm_props.arithmetic.base import Undecidable
 from cmm_props.arithmetic.numeric import NumericEvaluator
 from cmm_props.claims.claim import Region
 from cmm_props.claims.judging import FAILS, UNCLEAR, Judgement, certify, judge
+from cmm_props.claims.loading import blamed
 from cmm_props.model.cases import Case
 from cmm_props.search.cells import Cell
 from cmm_props.search.options import Options
@@ -27,9 +28,13 @@ class Trial:
 
     def lies_in(self, region: Region) -> bool:
         try:
-            return region.test(self.numeric or self.judgement)
+            return bool(region.test(self.numeric or self.judgement))
         except Undecidable:
             return False
+        except Exception as error:
+            if (theirs := blamed(error, region.test)) is None:
+                raise
+            raise theirs from error
 
 
 def _disagreement(numeric: Judgement, rigorous: Judgement) -> str | None:
