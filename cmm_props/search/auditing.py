@@ -69,16 +69,20 @@ def _answer(question: _Question) -> dict[str, Any]:
 
 
 def _questions(claim: Claim) -> list[str | None]:
-    """A claim of ours that is true is tested by `check`. Any other is first tried as it stands."""
+    """`check` tests whether our claims are true. A user's may be either, whatever it expects."""
     droppable = [part.id for part in claim.premises if part.id not in claim.definitional]
-    if claim.expected == REFUTED:
-        return [None] if droppable else []
-    return [*([] if catalogue.claims().get(claim.id) is claim else [None]), *droppable]
+    if not droppable:
+        return []
+    if catalogue.claims().get(claim.id) is not claim:
+        return [None, *droppable]
+    return [None] if claim.expected == REFUTED else [*droppable]
 
 
 def _rows(claim: Claim, answers: dict[str | None, dict[str, Any]]) -> list[dict[str, Any]]:
     blank = dict.fromkeys(_KEPT) | {"text": "", "seconds": 0.0}
-    whole, rows = answers.get(None), []
+    # Any of the searches may be the one that finds the claim itself false.
+    false = (answer for answer in answers.values() if answer["status"] == CLAIM_FALSE)
+    whole, rows = next(false, answers.get(None)), []
     for part in claim.premises:
         if part.id in claim.definitional:
             answer = blank | {"status": DEFINITIONAL, "scope": "without it there is no statement"}
@@ -113,8 +117,11 @@ def audit(
         for claim in chosen
         for premise in _questions(claim)
     ]
+    done: dict[int, dict[str, Any]] = {}
+    for index, answer in in_parallel(_answer, questions, jobs):
+        done[index] = answer
+        progress(len(done), len(questions))
     answers: dict[Claim, dict[str | None, dict[str, Any]]] = {claim: {} for claim in chosen}
-    for done, (index, answer) in enumerate(in_parallel(_answer, questions, jobs), start=1):
-        answers[questions[index].claim][questions[index].premise] = answer
-        progress(done, len(questions))
+    for index, question in enumerate(questions):  # in one order, whichever finished first
+        answers[question.claim][question.premise] = done[index]
     return [row for claim in chosen for row in _rows(claim, answers[claim])]

@@ -57,9 +57,9 @@ def order(case: Case) -> tuple[int, ...]:
 
 
 def cost(case: Case) -> tuple[int, ...]:
-    """The order, with ties going to τ = id and then to small numerators and denominators."""
+    """The order, with ties going to a₀ ∈ A_o, to τ = id, and then to small numbers."""
     height = sum(abs(int(x.p)) + int(x.q) for x in leaves(case) if type(x) is fmpq)
-    return (*order(case), not case.is_trivial(), height)
+    return (*order(case), case.anchor not in case.observed, not case.is_trivial(), height)
 
 
 def has_tables(builder: Builder, request: Request, kind: type[Case]) -> bool:

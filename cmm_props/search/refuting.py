@@ -18,7 +18,7 @@ from cmm_props.model.cases import Case
 from cmm_props.search import scopes
 from cmm_props.search.cells import Cell, all_families, select
 from cmm_props.search.enumerating import Enumerator, Unsettled
-from cmm_props.search.hunting import Hunt
+from cmm_props.search.hunting import LEAST_ACCEPTANCE, Hunt
 from cmm_props.search.options import Options
 from cmm_props.search.reducing import Effort, Reducer, has_tables, order
 from cmm_props.search.sketches import KINDS
@@ -78,6 +78,8 @@ class Refutation:
             regions = ", ".join(f"{name} {count}" for name, count in self.regions.items())
             lines = [f"{heading}: no counterexample found", printable(f"searched: {self.scope}")]
             lines += [printable(f"regions: {regions}")] * bool(regions)
+            if self.acceptance < LEAST_ACCEPTANCE or not self.cases:
+                return "\n".join([*lines, "Too few cases were tested for this to be evidence."])
             return "\n".join([*lines, "This is evidence, and not a proof."])
         lines = [f"{heading}: refuted", self.text, "", f"{self.minimality}: {self.scope}"]
         if self.acceptance < 0.9:
@@ -112,8 +114,9 @@ class _Search:
         self.enumerator = Enumerator(cell.claim, budget.enumeration)
         self.cleared: tuple[Case | None, str] | None = None
         """A case, and a scope of smaller ones that holds no counterexample."""
-        free = options.dim is None and options.attributes is None
-        self.enumerates = free and has_tables(cell.builder, self.hunt.request, cell.claim.kind)
+        self.fixed = [name for name in ("dim", "attributes") if getattr(options, name) is not None]
+        tables = has_tables(cell.builder, self.hunt.request, cell.claim.kind)
+        self.enumerates = tables and not self.fixed
 
     @property
     def best(self) -> Case | None:
@@ -156,7 +159,9 @@ class _Search:
         if self.cleared is not None and self.cleared[0] is case:
             return MINIMAL_IN_SCOPE, self.cleared[1]
         if self.reducer.settled_by is not None:
-            return LOCALLY_MINIMAL, _LOCAL[self.reducer.settled_by]
+            fixed = " and ".join(f"--{name}" for name in self.fixed)
+            within = f"among cases of the size fixed by {fixed}, " * bool(fixed)
+            return LOCALLY_MINIMAL, within + _LOCAL[self.reducer.settled_by]
         return SHRUNK, "reduction was stopped early, so a smaller counterexample may be near"
 
     def searched(self) -> str:
@@ -187,7 +192,7 @@ def refute_cell(cell: Cell, options: Options, budget: Budget, stated: Claim) -> 
         judgement = certify(claim, case)
         assert judgement.outcome == FAILS, "only a certified counterexample is ever kept"
         minimality, scope = search.minimality(case)
-        if cell.family.id == "finite" and not interrupted:
+        if cell.family.id == "finite" and not (interrupted or search.fixed):
             try:
                 proved = bounds.none_smaller(claim, *order(case)[:2])
             except KeyboardInterrupt:

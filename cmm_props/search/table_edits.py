@@ -119,6 +119,13 @@ def _classes(sketch: Sketch) -> Iterator[Sketch]:
         yield replace(sketch, pure=pure, listed_laws=laws, listed_mixings=mixings)
 
 
+def _anchored(sketch: Sketch) -> Iterator[Sketch]:
+    """Move an anchor that is not observed to an attribute that is."""
+    old = sketch.attributes
+    for a in old.observed if old.anchor not in old.observed else ():
+        yield replace(sketch, attributes=old.replace(anchor=a))
+
+
 def _untwisted(sketch: Sketch) -> Iterator[Sketch]:
     """Relabel the concepts of M′, so that τ becomes the identity or K′ becomes K."""
     size = len(sketch.weights)
@@ -180,5 +187,5 @@ def _rationals(sketch: Sketch) -> Iterator[Sketch]:
         yield from (replace(sketch, other_phi=phi) for phi in _simple_phis(sketch.other_phi))
 
 
-EDITS = (_concepts, _attributes, _features, _classes, _untwisted, _rationals)
+EDITS = (_concepts, _attributes, _features, _classes, _anchored, _untwisted, _rationals)
 """In the order of the sizes that they lower."""

@@ -9,12 +9,14 @@ import pytest
 from cmm_props import InputError, audit, refute
 from cmm_props.claims.loading import load_file, resolve
 from cmm_props.cli import main
-from cmm_props.conjectures import Pair, claim_named, conjecture, fact, premise
+from cmm_props.conjectures import Pair, claim_named, conjecture, equal, fact, premise
+from cmm_props.search import auditing
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 TRUE, FALSE = (str(EXAMPLES / f"{word}_conjecture.py") for word in ("true", "false"))
 HEAD = "from cmm_props.conjectures import *\n"
 PLAIN = "@conjecture(Pair)\ndef mine(case):\n    return {}\n"
+HOLDING = "@conjecture(Pair, {})\ndef mine(case):\n    return fact(True)\n"
 
 
 @pytest.fixture
@@ -81,6 +83,29 @@ def test_a_premise_that_nothing_meets_is_vacuous():
     found = refute(empty, examples=10)
     assert (found.status, found.cases, found.acceptance) == ("not-found", 0, 0)
     assert "vacuous" in found.scope and "most missed never" in found.scope
+    assert "This is evidence" not in str(found)
+
+
+def test_a_repaired_false_claim_has_its_premises_dropped():
+    """It inherits expected="refuted", which must not stand in for the search."""
+    repaired = claim_named("thm2-no-anchor").edited("repaired", add=["laws-transported"])
+    statuses = {row["premise"]: row["status"] for row in audit(repaired, examples=30)}
+    assert (statuses["laws-transported"], statuses["anchor-in-set"]) == ("needed", "not-found")
+
+
+def test_no_premise_is_needed_once_any_search_finds_the_claim_false(monkeypatch):
+    statuses = {None: "not-found", "blackwell": "needed", "common-support": "claim-false"}
+    monkeypatch.setattr(auditing, "_answer", lambda asked: {"status": statuses[asked.premise]})
+    claim = claim_named("thm1").edited("mine", drop=["observed-nonempty"])
+    assert [row["status"] for row in audit(claim)] == ["claim-false"] * 2
+
+
+def test_a_conjecture_meets_only_the_size_that_is_fixed():
+    @conjecture(Pair, families=["finite"])
+    def second_concept(case):
+        return equal(case.model.masses(0)[1], case.other.masses(0)[1])
+
+    assert refute(second_concept, dim=2).status == "refuted"
 
 
 @pytest.mark.parametrize(
@@ -96,6 +121,19 @@ def test_a_premise_that_nothing_meets_is_vacuous():
         (PLAIN.format("case.anchor == 0"), "expected a statement"),
         (PLAIN.format("equal(0.5, 1)"), "not an exact rational"),
         (PLAIN.format("fact(True) and fact(True)"), "use all_of"),
+        (PLAIN.format("None"), "line 2, in mine: expected a statement"),
+        (PLAIN.format("almost_everywhere(case.observed, fact)"), "line 2, in mine: Attribute"),
+        (PLAIN.format("for_each([0], fact(True))"), "line 2, in mine: TypeError"),
+        (PLAIN.format("in_hull([1], [[1]], 'afine')"), "Did you mean 'affine'?"),
+        (PLAIN.format("in_hull([1, 2], [[1]])"), "differ in length"),
+        (PLAIN.format("__import__('sys').exit()"), "line 4: SystemExit"),
+        (PLAIN.replace("(case)", "()"), "line 2, in mine: TypeError"),
+        (HOLDING.format("regions=['wide']"), "is not a region"),
+        (HOLDING.format("regions=[Region('r', lambda j: j.cas)]"), "line 2: AttributeError"),
+        (HOLDING.format("regions=[Region('r', lambda j: fact(True))]"), "line 2, in <lambda>"),
+        (HOLDING.format("['blackwell'], definitional=['blakwell']"), "Did you mean 'blackwell'?"),
+        (HOLDING.format("families=['finite', 'gausian']"), "Did you mean 'gaussian'?"),
+        (HOLDING.format("families=[]"), "names no family"),
         (PLAIN.replace("(Pair)", ""), "needs a kind of case"),
         (PLAIN.replace("Pair", "Pair, ['blackwel']"), "Did you mean 'blackwell'?"),
         (PLAIN.replace("Pair", "Pair, ['hull']"), "unknown premise for Pair cases 'hull'"),

@@ -69,6 +69,16 @@ def test_fixed_sizes_stay_fixed_and_nothing_is_called_minimal_in_scope():
     found = refute("unrestricted-indexing", dim=3, attributes=3)
     assert (found.size["concepts"], found.size["attributes"]) == (3, 3)
     assert found.minimality == "locally-minimal"
+    assert found.scope.startswith("among cases of the size fixed by --dim and --attributes, no")
+
+
+def test_the_anchor_is_observed_where_it_can_be():
+    builder, request, (case, _), fails = large(claim_named("unrestricted-indexing"), "finite", 2, 2)
+    (target,) = case.attributes.targets
+    odd = case.replace(attributes=case.attributes.replace(anchor=target, lax=True))
+    reducer = reducing.Reducer(builder, request, fails)
+    reducer.reduce_tables(odd)
+    assert reducer.best.anchor in reducer.best.observed
 
 
 def test_a_reducer_that_runs_out_of_effort_claims_no_minimum():
