@@ -133,7 +133,8 @@ class Symbolic:
 
     def __str__(self) -> str:
         fraction = str(self.top) if self.bottom is None else f"({self.top})/({self.bottom})"
-        logs = [f"{weight}*log({base})" for weight, base in _collected(self.logs)]
+        unsigned = tuple((w, abs(base) if type(base) is fmpq else base) for w, base in self.logs)
+        logs = [f"{weight}*log({base})" for weight, base in _collected(unsigned)]
         return " + ".join([fraction, *logs]).replace("+ -", "- ")
 
     def folded(self) -> "Symbolic":

@@ -1,5 +1,7 @@
 import pytest
+from flint import fmpq
 
+from cmm_props.arithmetic.exact import ExactArithmetic
 from cmm_props.certificates.notation import expression_text, text
 from cmm_props.model.embeddings import Embedding, Noise
 from cmm_props.model.gaussians import Gaussian
@@ -43,3 +45,7 @@ def test_a_new_kind_of_value_is_shown_by_its_fields():
     del VALUE_TYPES["ShiftedLaw"]
     shown = text(ShiftedLaw(Gaussian([0], [[1]]), (0, 2)))
     assert shown == "shifted law [base law = N(0, 1); nodes = (0, 2)]"
+
+
+def test_a_logarithm_is_shown_of_an_absolute_value():
+    assert "log(2)" in str(ExactArithmetic().affine_in_logs(fmpq(0), [(fmpq(1), fmpq(-2))]))
