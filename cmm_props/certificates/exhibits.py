@@ -15,7 +15,7 @@ from cmm_props.errors import InputError
 from cmm_props.families.gaussian import GaussianModulation
 from cmm_props.families.tilt import TiltModulation
 from cmm_props.families.warped import WarpedModulation
-from cmm_props.model.attributes import InteractionFamily
+from cmm_props.model.attributes import InteractionFamily, LabelledAttributeSet
 from cmm_props.model.cases import Case, Interaction, Pair, Transport
 from cmm_props.model.embeddings import Embedding
 from cmm_props.model.folded import Folded
@@ -77,6 +77,22 @@ def attribute_name(case: Case, a: int) -> str:
     return set_text(InteractionFamily.subset(a)) if isinstance(case, Interaction) else str(a)
 
 
+def attribute_label(case: Case, a: int) -> str:
+    """The condition of an experiment that it stands for, in quotes, or nothing."""
+    attributes = case.attributes
+    if isinstance(attributes, LabelledAttributeSet) and 0 <= a < attributes.count:
+        return f'"{attributes.labels[a]}"'
+    return ""
+
+
+def _shown(case: Case) -> list[int]:
+    """The first attributes. An experiment's target comes last, and is what its witness is about."""
+    count = case.attributes.count
+    if count > MOST and isinstance(case.attributes, LabelledAttributeSet):
+        return [*range(MOST - 1), count - 1]
+    return list(range(min(count, MOST)))
+
+
 def prime(index: int) -> str:
     return ("", "′", "″")[index] if index < 3 else subscript(index)
 
@@ -93,6 +109,8 @@ def _setting(case: Case) -> Iterator[Line]:
         f"A_ex = {attributes(case.extended)}",
         f"a₀ = {attribute_name(case, case.anchor)}",
     ]
+    if isinstance(case.attributes, LabelledAttributeSet):
+        yield [f"{attribute_name(case, a)} = {attribute_label(case, a)}" for a in _shown(case)]
     fields = {"phi": case.attributes.phi} | notation.chosen_fields(case)
     if isinstance(case, Interaction):
         yield [
@@ -185,7 +203,11 @@ def _model(case: Case, model: Model, mark: str) -> Iterator[Line]:
     if isinstance(model.space, Atoms) and isinstance(model.laws[0], Categorical):
         yield from _finite_model(case, model, mark)
         return
-    for a, (modulator, law) in enumerate(zip(model.indexing[:MOST], model.laws, strict=False)):
+    shown = [a for a in _shown(case) if a < len(model.indexing)]
+    for a in shown:
+        if a and a - 1 not in shown:
+            yield ["…"]
+        modulator, law = model.indexing[a], model.laws[a]
         name, written = attribute_name(case, a), text(law)
         line: Line = [] if modulator == law else [f"Q{mark}({name}) = {text(modulator)}"]
         if written.startswith("∝"):
@@ -193,7 +215,7 @@ def _model(case: Case, model: Model, mark: str) -> Iterator[Line]:
         elif not line or "[" not in written:  # a law shown by its fields repeats the modulator
             line.append(f"C | {name} ~ {written}")
         yield line
-    if len(model.indexing) > MOST:
+    if len(model.indexing) - 1 not in shown:
         yield ["…"]
     label = "X" if type(model.mixing) in (Embedding, Folded) else f"K{mark}"
     yield [f"{label} = {text(model.mixing)}"]

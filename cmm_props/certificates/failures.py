@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from cmm_props.arithmetic.base import Undecidable
 from cmm_props.arithmetic.verdicts import Evidence
-from cmm_props.certificates.exhibits import attribute_name, relating_transitions
+from cmm_props.certificates.exhibits import attribute_label, attribute_name, relating_transitions
 from cmm_props.certificates.notation import expression_text, text
 from cmm_props.model.cases import Case, Pair, Transport, Triple
 from cmm_props.model.embeddings import Embedding
@@ -107,7 +107,8 @@ def place(case: Case, evidence: Evidence) -> str:
     """Such as "at attribute 1 and concept 0"."""
     parts = []
     if evidence.attribute is not None:
-        parts.append(f"attribute {attribute_name(case, evidence.attribute)}")
+        name, label = (f(case, evidence.attribute) for f in (attribute_name, attribute_label))
+        parts.append(f"attribute {name} ({label})" if label else f"attribute {name}")
     if evidence.point is not None:
         parts.append(f"concept {text(evidence.point)}")
     return f"at {' and '.join(parts)}" if parts else ""
