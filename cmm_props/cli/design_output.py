@@ -157,7 +157,7 @@ def _reading(result: Answer) -> list[str]:
         ("doses", _some(reading.dose_columns)),
         ("split", reading.split or ""),
         ("not read", _some(reading.unused_columns, 6)),
-        ("joiner", " and ".join(map(repr, reading.joiners)) or "none"),
+        ("joiner", " and ".join(repr(j) if j else "letters" for j in reading.joiners) or "none"),
         (
             "levels",
             reading.levels if reading.layout == "factors" or reading.levels != "0/1" else "",
@@ -215,7 +215,7 @@ def _verdicts(result: Answer) -> list[str]:
 
 
 def _summary(result: Answer) -> list[str]:
-    scope = f"combinations of up to {result.order + 1} factors"
+    scope = f"combinations of up to {_count(result.design.unseen_size(result.order), 'factor')}"
     if result.design.reading.levels == "doses":
         scope += ", each at its highest dose"
     if not result.targets:

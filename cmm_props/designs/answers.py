@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 from cmm_props.designs.conditions import Design, Term, count_terms
+from cmm_props.designs.limits import MAX_CONDITIONS
 
 Functional = Mapping[Term, Fraction]
 """λ, by its non-zero coefficients on the terms of φ."""
@@ -56,7 +57,16 @@ class Answer:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return self.design.warnings
+        design, wanted = self.design, self.order + 1
+        if design.targets is not None or (size := design.unseen_size(self.order)) == wanted:
+            return design.warnings
+        factors = len(design.factors)
+        return (
+            *design.warnings,
+            f"the {count_terms(factors, wanted):,} combinations of up to {wanted} of the "
+            f"{factors:,} factors are past the limit of {MAX_CONDITIONS:,}, so only those of up to "
+            f"{size} are the targets. Name the ones that matter with --targets",
+        )
 
     @property
     def assumptions(self) -> tuple[str, ...]:

@@ -8,6 +8,8 @@ from itertools import combinations
 from math import comb, prod
 from typing import NamedTuple
 
+from cmm_props.designs.limits import MAX_CONDITIONS
+
 Level = int | Fraction
 Levels = tuple[tuple[str, Level], ...]
 """The factors that are present, sorted by name, each with its non-zero level."""
@@ -90,3 +92,8 @@ class Design:
     reading: Reading
     unknown_factors: Mapping[str, tuple[str, ...]]
     warnings: tuple[str, ...]
+
+    def unseen_size(self, order: int) -> int:
+        """The most factors in a default target: `order` + 1, or fewer if too many would result."""
+        sizes = range(order + 1, -1, -1)
+        return next(n for n in sizes if count_terms(len(self.factors), n) <= MAX_CONDITIONS)

@@ -8,10 +8,10 @@ from typing import Unpack
 
 from cmm_props.designs import planning
 from cmm_props.designs.answers import Answer, Plan
-from cmm_props.designs.conditions import Condition, Design, Level, count_terms, spell
+from cmm_props.designs.conditions import Condition, Design, Level, spell
 from cmm_props.designs.elimination import Row
 from cmm_props.designs.hull import Hull
-from cmm_props.designs.limits import MAX_CONDITIONS, MAX_ORDER, SHORT_CERTIFICATE, Budget, within
+from cmm_props.designs.limits import MAX_ORDER, SHORT_CERTIFICATE, Budget
 from cmm_props.designs.reading import Conditions, Options, read_design
 from cmm_props.errors import InputError
 
@@ -45,7 +45,10 @@ def extrapolate(
     design = read_design(observed, targets, candidates, budget=budget, **options)
     for message in design.warnings:
         warnings.warn(message, DesignWarning, stacklevel=2)
-    return decide(design, order, budget)
+    answer = decide(design, order, budget)
+    for message in answer.warnings[len(design.warnings) :]:
+        warnings.warn(message, DesignWarning, stacklevel=2)
+    return answer
 
 
 def decide(design: Design, order: int, budget: float = 1) -> Answer:
@@ -103,18 +106,12 @@ def checked_order(order: object) -> int:
 
 
 def targets_of(design: Design, order: int) -> tuple[Condition, ...]:
-    """The given targets, or else the unseen combinations of up to `order` + 1 factors.
+    """The given targets, or else the unseen combinations of up to `unseen_size` factors.
 
     In these a factor is at its highest observed level.
     """
     if design.targets is not None:
         return design.targets
-    within(
-        count_terms(len(design.factors), order + 1),
-        MAX_CONDITIONS,
-        f"combinations of up to {order + 1} of the {len(design.factors):,} factors",
-        ". Name the ones that matter with --targets",
-    )
     highest: dict[str, Level] = {}
     for condition in design.observed:
         for name, level in condition.levels:
@@ -124,7 +121,7 @@ def targets_of(design: Design, order: int) -> tuple[Condition, ...]:
     joiner, dosed = (*design.reading.joiners, "+")[0], design.reading.levels == "doses"
     return tuple(
         Condition(spell(levels, joiner, dosed), levels)
-        for size in range(min(order + 1, len(present)) + 1)
+        for size in range(min(design.unseen_size(order), len(present)) + 1)
         for levels in combinations(present, size)
         if levels not in seen
     )

@@ -16,10 +16,10 @@ SHORT_CERTIFICATE = 1_500
 """Steps for one target, enough for some 70 weights."""
 
 
-def within(count: int, limit: int, what: str, advice: str = "") -> None:
+def within(count: int, limit: int, what: str) -> None:
     """Refuse `count` things when only `limit` are allowed."""
     if count > limit:
-        raise InputError(f"{what}: {count:,} is past the limit of {limit:,}{advice}")
+        raise InputError(f"{what}: {count:,} is past the limit of {limit:,}")
 
 
 class Budget:

@@ -5,6 +5,8 @@ import io
 
 import pytest
 
+from cmm_props.cli import main
+
 TABLE = "condition,split\nctrl,train\nA,train\nB,train\nC+D,train\nB+A,test\nA+C,test\nA,test\n"
 
 
@@ -85,3 +87,24 @@ def test_bad_input_exits_2(refusal, save, tmp_path):
     assert "not -1" in refusal(save(TABLE), "--order", -1)
     assert "omit --targets" in refusal(save(TABLE), "--split", "split", "--targets", save(TABLE))
     assert "not allowed with" in refusal(save(TABLE), "--json", "--csv")
+
+
+def test_too_many_combinations_still_give_the_rank(command, answer, save):
+    table = save("\n".join(["ctrl", "X+Y", *(f"G{i}" for i in range(798))]))
+    status, out, _ = command(table)
+    assert status == 0 and "Rank 800 of 801" in out
+    assert "Unseen combinations of up to 1 factor: 2." in out
+    result = answer(table)
+    assert [target["label"] for target in result["targets"]] == ["X", "Y"]
+    (warning,) = result["warnings"]
+    assert "320,401 combinations" in warning and "--targets" in warning
+
+
+def test_verify_names_the_conditions(command, save, tmp_path, capsys):
+    witness = tmp_path / "apart.json"
+    singles = "".join(f"G{i},train\n" for i in range(30))
+    command(save(TABLE + singles), "--split", "split", "--witness", witness)
+    assert main(["verify", str(witness)]) == 0
+    out = capsys.readouterr().out
+    assert '0 = "ctrl"' in out and 'at attribute 34 ("A+C")' in out
+    assert "C | 34 ~ N(−1, 1)" in out

@@ -223,7 +223,6 @@ def test_a_wrong_certificate_is_never_returned(monkeypatch, method, fault, obser
         (["A"], {"budget": float("nan")}, "budget"),
         (["A"], {"joner": "+"}, "Did you mean 'joiner'"),
         (["A"], {"split": "s"}, "columns of a file"),
-        ([f"G{i}" for i in range(800)], {}, "320,401 is past the limit of 250,000.*--targets"),
         (["A" * 3000], {}, "characters in a label"),
         ([[1] * 200], {"targets": [[0] * 200], "order": 10}, "budget .* building φ at order 10"),
         (np.eye(60) + 1, {"budget": 0.001}, "while reading.* --budget 0.01"),

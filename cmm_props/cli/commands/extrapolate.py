@@ -20,7 +20,7 @@ _READING = {
     "column": ("NAME", "the column of labels, by name or position; repeat for one factor each"),
     "factors": ("A,B,...", "the columns that each hold a factor, in 0/1, -1/+1 or doses"),
     "doses": ("NAME", "the column that holds the doses of the labels"),
-    "joiner": ("TEXT", "what joins the factors in a label, such as + or _, or none"),
+    "joiner": ("TEXT", "what joins the factors in a label, such as + or _, or letters or none"),
     "control": ("NAME", "a name of the control, or none; repeat for several"),
     "ignore": ("PATTERN", "a part of labels to drop, such as 'pMJ*'; repeat for several"),
     "train": ("VALUE", "a value of the --split column that marks observed rows"),
@@ -54,6 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         add(f"--{name}", metavar=metavar, help=text)
     add("--skip", metavar="N", type=int, help="skip the first N lines")
     add("--header", action=argparse.BooleanOptionalAction, help="the first row is a header")
+    add("--transpose", action="store_true", help="each column is a condition")
 
 
 def run(arguments: argparse.Namespace) -> int:

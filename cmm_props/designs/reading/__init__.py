@@ -1,8 +1,9 @@
 """From what people save to a `Design`.
 
-A file goes through `text` (bytes), `grid` (cells), `sheet` (header), `layout` (which columns)
-and `tables` (entries). Python values become entries in `values`. `joiners` and `labels` give
-labels their meaning, and `assembly` puts the sources together.
+A file goes through `text` (bytes), `grid` and `dressing` (cells), `sheet` (header), `layout`
+(which columns, from the evidence in `columns`, with `doubts` about the rest) and `tables`
+(entries). Python values become entries in `values`. `joiners` and `labels` give labels their
+meaning, and `assembly` puts the sources together.
 """
 
 from cmm_props.designs.reading.assembly import read_design

@@ -4,11 +4,12 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import islice, zip_longest
 from typing import Any
 
 from cmm_props.designs.limits import MAX_CELLS, MAX_ROWS, within
+from cmm_props.designs.reading.dressing import undressed, without_bullets
 from cmm_props.designs.reading.numbers import is_number
 from cmm_props.designs.reading.words import CONTROLS, is_heading, key, tidy
 from cmm_props.errors import InputError
@@ -36,12 +37,15 @@ def read_grid(text: str, name: str, encoding: str | None, separator: str | None,
     within(text.count("\n"), MAX_ROWS, f"lines in {name}")
     if re.match(r'\s*(\{\s*"|\[\s*["\[{]|<(\?xml|!doctype|html|table))', text, re.IGNORECASE):
         raise InputError(f"{name} is JSON or markup. Save it as CSV, or as one label a line")
+    if text.lstrip().startswith("['") and text.count("['") == 1 and text.rstrip().endswith("']"):
+        raise InputError(f"{name} is one Python list. Save it as one label a line, such as A+B")
     lines = text.split("\n")
     if declared := re.fullmatch(r'"?sep=([^"])"?[,;\t]*', lines[0], re.IGNORECASE):
         separator, skip = declared[1] if separator is None else separator, max(skip, 1)
     comments = [n for n, line in enumerate(lines, 1) if n <= skip or _DECORATION.match(line)]
     for n in comments:
         lines[n - 1] = ""
+    lines = without_bullets(lines)
     if separator is None:
         separator = _separator(list(islice(filter(str.strip, lines), _SAMPLE)))
     if separator == " ":
@@ -63,7 +67,17 @@ def read_grid(text: str, name: str, encoding: str | None, separator: str | None,
         raise InputError(f"{name}, line {done + 1}: {error}. Is a quote never closed?") from error
     if not rows:
         raise InputError(f"{name} is empty")
-    return Grid(name, encoding, separator, rows, numbers, comments)
+    return Grid(name, encoding, separator, undressed(rows, text), numbers, comments)
+
+
+def transposed(grid: Grid) -> Grid:
+    """Its columns as rows, so a "line" in a message is then a column of the file."""
+    width = max(map(len, grid.rows))
+    within(width * len(grid.rows), MAX_CELLS, f"cells in {grid.name}")
+    columns = enumerate(map(list, zip_longest(*grid.rows, fillvalue="")), 1)
+    kept = {number: row for number, row in columns if tidy("".join(row))}
+    name = f"{grid.name}, transposed"
+    return replace(grid, name=name, rows=list(kept.values()), lines=list(kept), comments=[])
 
 
 def usual_width(rows: list[list[str]]) -> int:
@@ -80,7 +94,7 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     for line in lines:
         row = next(csv.reader([line[:100_000]], **_dialect(separator)), [])
         # A comma in brackets belongs to a name: Baricitinib (LY3009104, INCB028050).
-        torn = sum(cell.count("(") != cell.count(")") for cell in row) > 1
+        torn = any(sum(c.count(a) != c.count(b) for c in row) > 1 for a, b in ("()", "[]", "{}"))
         yield [line.strip()] if torn else [cell.strip() for cell in row]
 
 

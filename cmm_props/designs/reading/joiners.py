@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterable, Sequence
 from fnmatch import translate
 from functools import lru_cache
 
-from cmm_props.designs.reading.options import Settings
+from cmm_props.designs.reading.options import LETTERS, Settings
 from cmm_props.designs.reading.words import CONTROLS, key, listed, quoted
 from cmm_props.errors import InputError
 
-_RARE = ("|", ";", ",", "&", "/", ":", "*", "×", " x ", " and ", "-", ".", " ")
+_RARE = ("__", "|", ";", ",", "&", "/", ":", "*", "×", " x ", " and ", "-", ".", " ")
 # Words that qualify a factor, and so are part of its name.
 _QUALIFIER = re.compile(
     r"only|alone|ko|kd|oe|mut|wt|hi|high|lo|low|neg|pos|(g|sg|guide|rep|r|v|day|d)?\d+"
@@ -20,17 +20,21 @@ _QUALIFIER = re.compile(
 
 
 def cut(label: str, joiner: str) -> list[str]:
-    """Split outside brackets. A joiner at an end is part of a name: (+)-JQ1, Ca2+."""
+    """Split outside brackets. A joiner at an end is part of a name: (+)-JQ1, Ca2+.
+
+    So is one beside a slash, as in the genotype Pten+/-.
+    """
     if joiner not in label:
         return [label]
     pieces = label.split(joiner)
-    if "(" not in label and "[" not in label:
+    if "(" not in label and "[" not in label and "/" not in label:
         parts = [piece.strip() for piece in pieces]
         if all(parts):
             return parts
     parts, depth = [], 0
     for piece in pieces:
-        if parts and (depth > 0 or not piece.strip() or not parts[-1].strip()):
+        allele = parts and joiner in "+-" and (piece[:1] == "/" or parts[-1][-1:] == "/")
+        if parts and (depth > 0 or allele or not piece.strip() or not parts[-1].strip()):
             parts[-1] += joiner + piece
         else:
             parts.append(piece)
@@ -62,6 +66,8 @@ class Cutter:
         return [p for p in parts if not self._ignored.match(p)] if self._ignored else parts
 
     def _cut(self, label: str, joiner: str) -> list[str]:
+        if joiner == LETTERS:
+            return list(label) if label.isalpha() and not self.is_control(label) else [label]
         parts = cut(label, joiner)
         if joiner in "_-. " and len(parts) > 1:
             for size in (3, 2):
@@ -91,18 +97,29 @@ def choose_joiners(
                 f"{quoted(underscore.complete[0])}. Pass --joiner + or --joiner _, or both"
             )
         return ("+",)
+    if _is_yates([label for label in labels if not cutter.is_control(label)], "(1)" in labels):
+        return (LETTERS,)
     if not underscore.complete:
         for joiner in _RARE:
             if any(joiner in label for label in labels):
                 rare = _Evidence(labels, joiner, alone, cutter)
                 if 2 * len(rare.complete) > len(rare.joined):
                     return (joiner,)
-                if rare.complete or (joiner in "|;&" and rare.joined):
+                all_joined = len(rare.joined) == rare.count and rare.combines()
+                if rare.complete or all_joined or (joiner in "|;&" and rare.joined):
                     settings.warn(
                         f"{name}: {listed(rare.complete or rare.joined, 2)} was not cut at "
                         f"{joiner!r}. If that joins factors, pass --joiner {joiner!r}"
                     )
     return ("_",) if underscore.joined and _underscore_joins(name, underscore, settings) else ()
+
+
+def _is_yates(labels: list[str], marked: bool) -> bool:
+    """Whether labels are like a, b, ab: letters in order, and `marked` or made of each other."""
+    if not all(label.isalpha() and list(label) == sorted(set(label)) for label in labels):
+        return False
+    alone = set(labels)
+    return any(len(label) > 1 and (marked or alone.issuperset(label)) for label in labels)
 
 
 def _underscore_joins(name: str, evidence: "_Evidence", settings: Settings) -> bool:

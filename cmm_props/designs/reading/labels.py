@@ -9,13 +9,20 @@ from cmm_props.designs.reading.entries import Label, Labelled
 from cmm_props.designs.reading.joiners import Cutter
 from cmm_props.designs.reading.numbers import exact, is_missing
 from cmm_props.designs.reading.options import Settings
-from cmm_props.designs.reading.words import key, listed, quoted
+from cmm_props.designs.reading.words import NOT_CONDITIONS, key, listed, quoted
 from cmm_props.errors import InputError
 
 _CONTROL_LIKE = re.compile(
     r"ctrl|control|non.?target|scrambl|untreated|vehicle|dmso|^(sg|si|sh)?(ntc?|neg)([\W_]|\d+$|$)",
     re.IGNORECASE,
 )
+# These are the control in many experiments, and a treatment in some.
+_MAY_BE_CONTROL = re.compile(
+    r"pbs|saline|water|medi(a|um)|ev|empty.*|vector|parental|naive|un(induc|infect|transfect)ed"
+    r"|(sg|si|sh)?_?(safe.*|aavs1|e?gfp|lacz|luc|luciferase|rosa26)",
+    re.IGNORECASE,
+)
+_DOSE = re.compile(r"[ _@(]{1,3}[\d.]{1,20} ?[pnuμm]?[mg](/\w+)?\)?$")
 _DATE = re.compile(r"\d\d?-(mar|sep|oct|dec|nov|apr|feb)(-\d+)?|\d{4}-\d\d-\d\d", re.IGNORECASE)
 
 
@@ -35,7 +42,21 @@ class Labels:
     def read(self, source: Labelled, known: Collection[str] | None = None) -> list[Condition]:
         """With the table's `known` factors, labels may also be joined in the other usual way."""
         read = {row: self._condition(source.name, row, known) for row in dict.fromkeys(source.rows)}
-        return [read[row] for row in source.rows]
+        if known is not None or not self._cutter.ignores:
+            return [read[row] for row in source.rows]
+        # Otherwise --ignore unassigned would make a control of the unassigned cells.
+        gone = {row: read[row].label for row in read if self._is_ignored(row)}
+        if len(gone) == len(read):
+            raise InputError(f"{source.name}: --ignore drops every label")
+        if gone:
+            self._settings.warn(
+                f"{source.name}: {listed(gone.values())} was left out, as --ignore drops all of "
+                "it. If it is the control, name it with --control instead"
+            )
+        return [read[row] for row in source.rows if row not in gone]
+
+    def _is_ignored(self, row: Label) -> bool:
+        return not any(any(self._parts(cell, None)) for cell in row.cells)
 
     def warn(self, name: str, factors: Collection[str]) -> None:
         """Say what is doubtful about the observed labels."""
@@ -45,16 +66,32 @@ class Labels:
                 f"{name}: {listed(self.controls.values())} were all read as the control. "
                 "If one is a treatment, name the control with --control"
             )
-        if not chosen and (similar := [f for f in factors if _CONTROL_LIKE.search(f)]):
+        similar = [
+            factor
+            for factor in factors
+            if _CONTROL_LIKE.search(factor)
+            or (not self.controls and _MAY_BE_CONTROL.fullmatch(factor))
+        ]
+        if similar and not chosen:
             warn(
                 f"{name}: {listed(similar)} was read as a factor. If it is a control, name every "
                 "control with --control"
             )
+        if odd := [factor for factor in factors if factor.lower() in NOT_CONDITIONS]:
+            warn(f"{name}: {listed(odd)} was read as a factor. If it is none, pass it to --ignore")
         if dates := [factor for factor in factors if _DATE.fullmatch(factor)]:
             warn(f"{name}: {listed(dates)} may be a gene that a spreadsheet turned into a date")
         spellings: dict[str, list[str]] = {}
+        doses: dict[str, list[str]] = {}
         for factor in factors:
-            spellings.setdefault(factor.casefold().rstrip(".+_"), []).append(factor)
+            spellings.setdefault(factor.casefold().strip(".+_"), []).append(factor)
+            if factor[-1] in "MmgLl)" and (dose := _DOSE.search(factor.casefold())):
+                doses.setdefault(factor[: dose.start()], []).append(factor)
+        if series := next((names for names in doses.values() if len(names) > 1), None):
+            warn(
+                f"{name}: {listed(series)} were read as unrelated factors. For doses of one "
+                "factor, write labels as in A=0.5+B=2"
+            )
         if twins := next((names for names in spellings.values() if len(names) > 1), None):
             warn(f"{name}: {listed(twins)} were read as different factors")
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
 
 from cmm_props.designs.conditions import Level
@@ -20,6 +20,7 @@ _WORDS = {
 _NUMERIC = re.compile(
     r"[+-]?([.,]?\d[\d.,' ]*(e[+-]?\d+)?|\d+/\d+|inf|infinity) ?(%|[pnuμm]?(m|g|l|mol)(/\w+)?)?"
 )
+_ROUNDED = re.compile(r"[.,]\d*(0{10}|9{10})\d?[1-9](e|$)", re.IGNORECASE)
 
 
 def _pattern(mark: str, group: str) -> re.Pattern[str]:
@@ -93,9 +94,19 @@ def read_levels(
             )
         # A dash is the low level beside a plus, and "nothing" beside doses.
         levels[cell] = 0 if _plain(cell) == "-" and "+" not in cells else level
+    warn_of_rounding(cells, settings, where)
     if levels.get("-") == 0 and any(x <= 0 for cell, x in levels.items() if cell != "-"):
         settings.warn(f"{where('-')}: '-' was read as 0. If the level is unknown, drop the row")
     return levels
+
+
+def warn_of_rounding(cells: Iterable[str], settings: Settings, where: Callable[[str], str]) -> None:
+    """A float's error, read exactly, is a new direction of the design and raises its rank."""
+    if cell := next((c for c in cells if len(c) > 15 and _ROUNDED.search(c)), None):
+        settings.warn(
+            f"{where(cell)}: {quoted(cell)} looks like a float's rounding error, and was read "
+            "exactly, which can change the verdicts. Round the levels first"
+        )
 
 
 def _decimal_mark(cells: Collection[str], separator: str, where: Callable[[str], str]) -> str:

@@ -8,6 +8,8 @@ from cmm_props.designs.limits import Budget
 from cmm_props.errors import InputError, unknown
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " ", "none": ""}
+LETTERS = ""
+"""The joiner of Yates' labels, in which each letter is a factor: (1), a, b, ab."""
 
 
 class Options(TypedDict, total=False):
@@ -24,6 +26,7 @@ class Options(TypedDict, total=False):
     encoding: str | None
     skip: int | None
     header: bool | None
+    transpose: bool | None
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class Settings:
     encoding: str | None = None
     skip: int | None = None
     header: bool | None = None
+    transpose: bool | None = None
     budget: Budget = field(default_factory=Budget)
     warnings: list[str] = field(default_factory=list)
 
@@ -59,13 +63,15 @@ def checked(options: Options, budget: Budget) -> Settings:
         if name in ("column", "factors", "doses", "train", "joiner", "control", "ignore"):
             many = isinstance(value, Iterable) and not isinstance(value, str)
             given[name] = tuple(map(str, value)) if many else (str(value),)
-        elif name not in ("skip", "header"):
+        elif name not in ("skip", "header", "transpose"):
             given[name] = str(value)
     for name in ("joiner", "control"):
         if given.get(name) in (("none",), ("",)):
             given[name] = ()
     if "joiner" in given:
-        given["joiner"] = tuple(joiner.strip() or " " for joiner in given["joiner"])
+        given["joiner"] = tuple(
+            LETTERS if joiner == "letters" else joiner.strip() or " " for joiner in given["joiner"]
+        )
     if "separator" in given:
         text = given["separator"]
         given["separator"] = separator = {**SEPARATORS, "\\t": "\t"}.get(text.lower(), text)
@@ -76,8 +82,9 @@ def checked(options: Options, budget: Budget) -> Settings:
         raise InputError(f"--decimal must be '.' or ',', not {settings.decimal!r}")
     if settings.skip is not None and (not isinstance(settings.skip, int) or settings.skip < 0):
         raise InputError(f"--skip must be a number of lines, not {settings.skip!r}")
-    if settings.header not in (None, True, False):
-        raise InputError(f"header must be True, False or None, not {settings.header!r}")
+    for name in ("header", "transpose"):
+        if given.get(name) not in (None, True, False):
+            raise InputError(f"{name} must be True, False or None, not {given[name]!r}")
     if settings.factors and (settings.column or settings.doses):
         raise InputError("--factors reads a column per factor, so omit --column and --doses")
     if settings.train and not settings.split:

@@ -87,6 +87,11 @@ def read_sheet(
     """`header` forces the first row's role. `names` are headings that are known to exist."""
     settings.budget.spend(10 * len(grid.rows))
     top = _Top(grid, {key(name) for name in names if not name.isdigit()} - {""})
+    if header is None and not any(names) and top.is_dose_grid():
+        raise InputError(
+            f"{grid.name} looks like a grid, with one drug's doses across and another's down. "
+            "Save it with a row for each pair of doses. If each row is a condition, pass --header"
+        )
     at = top.header() if header is None else 0 if header else None
     if at is not None:
         start = at + 1 + top.is_units(at + 1)
@@ -96,6 +101,13 @@ def read_sheet(
     while stop > start + 2 and _is_total(grid.rows[stop - 1]):
         stop -= 1
     rows, lines = grid.rows[start:stop], grid.lines[start:stop]
+    again = []
+    if (
+        at is not None and header is None and grid.rows[at] in rows
+    ):  # Files that were joined end to end.
+        again = [line for row, line in zip(rows, lines, strict=True) if row == grid.rows[at]]
+        lines = sorted(set(lines).difference(again))
+        rows = [row for row in rows if row != grid.rows[at]]
     if not rows:
         raise InputError(
             f"{grid.name} has a header, {listed(filter(None, top.rows[at or 0]))}, and no rows. "
@@ -112,7 +124,7 @@ def read_sheet(
                 "or --skip if a title was taken for the header"
             )
     header_line = None if at is None else grid.lines[at]
-    skipped = {*grid.comments, *grid.lines[:start], *grid.lines[stop:]}
+    skipped = {*grid.comments, *grid.lines[:start], *grid.lines[stop:], *again}
     return Sheet(
         grid,
         header_line,
@@ -127,6 +139,12 @@ def _is_total(row: list[str]) -> bool:
     cells = [cell for cell in map(tidy, row) if cell]
     texts = [cell for cell in cells if not is_number(cell)]
     return len(row) > 1 and len(texts) == 1 and key(texts[0]).rstrip(":") in words.TOTALS
+
+
+def _is_series(cells: list[str]) -> bool:
+    levels = [level for cell in cells[:_SAMPLE] if (level := exact(cell)) is not None]
+    ordered = sorted(set(levels))
+    return len(levels) == len(cells) > 2 and levels in (ordered, ordered[::-1])
 
 
 class _Top:
@@ -167,6 +185,13 @@ class _Top:
     def headings(self, at: int) -> list[str]:
         cells = self.rows[at][: len(self.grid.rows[at])]
         return ["", *cells] if self._lacks_row_names(at) else cells
+
+    def is_dose_grid(self) -> bool:
+        """Whether doses run along the top and down the side. pandas has 0, 1, 2, … there."""
+        corner, *across = self.rows[0]
+        if is_number(corner) or across == list(map(str, range(len(across)))):
+            return False
+        return all(map(_is_series, (across, [row[0] for row in self.rows[1:]])))
 
     def is_units(self, i: int) -> bool:
         """Whether row i, just below the header, gives the units of the numeric columns."""
@@ -249,7 +274,7 @@ class _Top:
     def _is_named(self, i: int) -> bool:
         row = self.rows[i]
         known = [c for c in row if key(c) in self.names or is_heading(c)]
-        known += [row[c] for c in words.numbered(row, _PARTS)]
+        known += [row[c] for group in words.numbered(row, _PARTS) for c in group]
         return any(not self._recurs(i, cell) for cell in known[:5])
 
     def _has_label(self, row: list[str]) -> bool:
@@ -276,8 +301,13 @@ class _Top:
 
     def _recurs(self, i: int, cell: str) -> bool:
         """Whether a cell is also a label, or part of one, further down."""
-        below = (other for row in self.rows[i + 1 :] for other in row if cell in other)
+        below = (other for row in self._below(i) for other in row if cell in other)
         return any(cell == o or cell in re.split(r" ?[+_,;|] ?", o) for o in below)
+
+    def _below(self, i: int) -> list[list[str]]:
+        """A header that comes again is no sign that it is a label. In a list, it may be one."""
+        again = self.rows[i] if len(self.used) > 1 or is_heading(self.rows[i][0]) else None
+        return [row for row in self.rows[i + 1 :] if row != again]
 
     def _lacks_row_names(self, i: int) -> bool:
         """R's write.table gives the column of row names no heading, not even an empty one."""

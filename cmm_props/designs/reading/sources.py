@@ -4,15 +4,17 @@ import os
 from dataclasses import replace
 
 from cmm_props.designs.conditions import Reading
+from cmm_props.designs.reading.dressing import with_marks_as_levels
 from cmm_props.designs.reading.entries import Entries, Label, Labelled, Levelled
-from cmm_props.designs.reading.grid import Grid, read_grid
+from cmm_props.designs.reading.grid import Grid, read_grid, transposed
 from cmm_props.designs.reading.layout import Layout, side_layout, table_layout
+from cmm_props.designs.reading.numbers import is_joined, is_number
 from cmm_props.designs.reading.options import Settings
 from cmm_props.designs.reading.sheet import Sheet, read_sheet
 from cmm_props.designs.reading.tables import read_entries, split_rows
 from cmm_props.designs.reading.text import read_text
 from cmm_props.designs.reading.values import Conditions, read_values
-from cmm_props.designs.reading.words import key, tidy
+from cmm_props.designs.reading.words import CONTROLS, key, tidy
 from cmm_props.errors import InputError
 
 
@@ -31,8 +33,10 @@ def read_sources(
     sides: dict[str, Entries | None] = dict.fromkeys(given)
     sheet = None
     if grid is None:
-        if settings.split or settings.column or settings.doses:
-            raise InputError("split, column and doses name columns of a file or a data frame")
+        if settings.split or settings.column or settings.doses or settings.transpose:
+            raise InputError(
+                "split, column, doses and transpose are about columns of a file or a data frame"
+            )
         table = read_values(observed, "observed", settings.factors, settings)
         names = table.factors if isinstance(table, Levelled) else []
         layout = Layout(factors=range(len(names)), names=names)
@@ -76,8 +80,19 @@ def _grid(source: Conditions | None, role: str, settings: Settings, skip: int) -
 def _table_sheet(grid: Grid, settings: Settings) -> Sheet:
     options = (*(settings.column or ()), *(settings.factors or ()), settings.split or "")
     names = [name for option in options for name in (option, *option.split(","))]
+    if settings.transpose or (not any(names) and _is_one_line_of_labels(grid)):
+        grid = transposed(grid)
+    grid = replace(grid, rows=with_marks_as_levels(grid.rows))
     # A data frame has no encoding, and always has a header.
     return read_sheet(grid, settings.header if grid.encoding else True, names, settings)
+
+
+def _is_one_line_of_labels(grid: Grid) -> bool:
+    """As in: ctrl, A, B, A+B"""
+    cells = [cell for cell in map(tidy, grid.rows[0]) if cell]
+    if len(grid.rows) > 1 or len(cells) < 2 or not grid.encoding or any(map(is_number, cells)):
+        return False
+    return any(is_joined(cell) or key(cell) in CONTROLS for cell in cells)
 
 
 def _headings(grid: Grid | None) -> set[str]:
@@ -93,6 +108,8 @@ def _side_entries(grid: Grid, table: Sheet | None, layout: Layout, settings: Set
         return Labelled(grid.name, [Label((cell,)) for cell in row])  # A+B, A+C on one line
     if max(map(len, grid.rows)) == 1 and len(layout.names) > 1:
         names = []  # In a list of labels, a factor's name is a single and not a heading.
+    if layout.names:
+        grid = replace(grid, rows=with_marks_as_levels(grid.rows))
     sheet = read_sheet(grid, None if grid.encoding else True, names, settings)
     own = side_layout(sheet, table, layout, settings)
     return read_entries(sheet, own, range(len(sheet.rows)), settings)

@@ -87,7 +87,11 @@ def _levelled(
         # Where 0 or −1 is written elsewhere, an empty cell is a value that is missing.
         if not levels or min(levels.values()) <= 0:
             read([""])
-        settings.warn(f"{where('')}: empty cells were read as 0, since the table has no other 0")
+        lost = len(layout.factors) == len(sheet.headings)
+        settings.warn(
+            f"{where('')}: empty cells were read as 0, since the table has no other 0"
+            + ". A row that is all empty is skipped, so write the control as zeros" * lost
+        )
     present = {cell: level for cell, level in levels.items() if level}
     rows = [
         {name: present[c] for name, c in zip(layout.names, record, strict=True) if c in present}

@@ -8,10 +8,10 @@ from numbers import Rational
 from typing import Any
 
 from cmm_props.designs.conditions import Level
-from cmm_props.designs.limits import MAX_CELLS, MAX_DIGITS, MAX_ROWS, Budget, within
+from cmm_props.designs.limits import MAX_CELLS, MAX_DIGITS, MAX_ROWS, within
 from cmm_props.designs.reading.entries import Entries, Label, Labelled, Levelled
 from cmm_props.designs.reading.joiners import Cutter
-from cmm_props.designs.reading.numbers import STEPS_PER_NUMBER, exact, is_missing
+from cmm_props.designs.reading.numbers import STEPS_PER_NUMBER, exact, is_missing, warn_of_rounding
 from cmm_props.designs.reading.options import Settings
 from cmm_props.designs.reading.words import listed, tidy
 from cmm_props.errors import InputError
@@ -65,7 +65,7 @@ def read_values(
         if not isinstance(row, list) or len(row) != len(names):
             raise InputError(f"{name}[{i}] must have a level for each of {listed(names)}")
     pairs = [zip(names, row, strict=True) for row in rows]
-    return Levelled(name, _levels(pairs, name, settings.budget), names)
+    return Levelled(name, _levels(pairs, name, settings), names)
 
 
 def _cells(row: Any) -> Any:
@@ -86,11 +86,11 @@ def _named(rows: list[Any], name: str, settings: Settings) -> Levelled:
     is_control = Cutter(settings).is_control
     pairs = [[(factor, x) for factor, x in row if not is_control(factor)] for row in pairs]
     factors = list(dict.fromkeys(factor for row in pairs for factor, _ in row))
-    return Levelled(name, _levels(pairs, name, settings.budget), factors)
+    return Levelled(name, _levels(pairs, name, settings), factors)
 
 
 def _levels(
-    rows: Sequence[Iterable[tuple[str, Any]]], name: str, budget: Budget
+    rows: Sequence[Iterable[tuple[str, Any]]], name: str, settings: Settings
 ) -> list[dict[str, Level]]:
     """A float is the decimal that it prints as, so 0.1 + 0.2 = 0.3 holds among doses."""
     known: dict[str, Level | None] = {}
@@ -100,14 +100,14 @@ def _levels(
         for factor, value in row:
             if type(value) in (int, float, bool) and not value:
                 continue
-            budget.spend(5)
+            settings.budget.spend(5)
             large = (
                 isinstance(value, Rational)
                 and max(abs(int(value.numerator)), int(value.denominator)) > 10**MAX_DIGITS
             )
             text = "a long number" if large else str(value)
             if text not in known:
-                budget.spend(STEPS_PER_NUMBER)
+                settings.budget.spend(STEPS_PER_NUMBER)
                 known[text] = exact(text)
             level = known[text]
             if level is None:
@@ -117,4 +117,5 @@ def _levels(
                 )
             if level:
                 result[-1][factor] = level
+    warn_of_rounding(known, settings, lambda text: name)
     return result

@@ -14,7 +14,8 @@ def _words(text: str) -> frozenset[str]:
 CONTROLS = _words("""
     control controls ctrl ctl cntrl ctrls negctrl negcontrol negativecontrol nontargeting
     nontarget nontargetingcontrol ntc nt wt wildtype untreated unperturbed vehicle dmso mock
-    placebo baseline none scramble scrambled observational ∅ {} (1)
+    placebo baseline none scramble scrambled observational ∅ {} (1) () [] set() frozenset()
+    veh vehiclecontrol unstimulated unstim notreatment nontreated nodrug noperturbation
 """)
 MISSING = _words("na n/a #n/a nan <na> null #value! #ref! #div/0! #name? #num! ?") | {""}
 TOTALS = _words("total totals grandtotal sum mean average")
@@ -41,6 +42,20 @@ BOOKKEEPING = _words("""
     response yield result outcome output readout score viability effect fitness growth phenotype
     expression signal measurement measured value mean sd se std count counts cells ncells
     edist pvalue pval padj fdr significant lfc logfc inhibition synergy
+""")
+# These hold results only where they hold numbers.
+RESULTS = _words("""
+    label target class survived survival alive dead success hit od od600 absorbance luminescence
+    fluorescence
+""")
+INTERCEPTS = _words("intercept (intercept) const constant i")
+DETAILS = DOSE_HEADINGS | _words("unit units type class smiles sequence seq")
+# What an experimenter sets besides the perturbation.
+SETTINGS = _words("time timepoint day days hour hours duration temperature temp")
+# What pipelines call a cell with no clear perturbation, and what people call a part of a list.
+NOT_CONDITIONS = _words("""
+    * unassigned unknown ambiguous multiplet doublet noguide singles doubles pairs triples
+    combinations combos
 """)
 MODIFIERS = _words("adj adjusted log norm normalized rel relative raw new no nr num n p total")
 _QUALIFIERS = _words("id ids identity of list to the all new my test train observed unseen symbol")
@@ -76,15 +91,21 @@ def is_heading(cell: str) -> bool:
     return bool(rest) and "+" not in cell and rest <= CONDITION_HEADINGS | NAME_HEADINGS
 
 
-def numbered(headings: Iterable[str], stems: frozenset[str]) -> list[int]:
-    """The positions of headings such as `gene1`, `gene2` or `drug_a`, `drug_b`."""
+def numbered(headings: Iterable[str], stems: frozenset[str]) -> list[list[int]]:
+    """The positions of each group of headings such as `gene1`, `gene2` or `drug_a`, `drug_b`."""
     groups: dict[tuple[str, ...], list[int]] = {}
     for i, heading in enumerate(headings):
         parts = tokens(heading)
         stem = tuple(p for p in parts if not re.fullmatch(r"\d|[a-d]|row|col|first|second", p))
         if len(stem) == len(parts) - 1 and stems.intersection(stem):
             groups.setdefault(stem, []).append(i)
-    return next((group for group in groups.values() if len(group) > 1), [])
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def is_sequel(heading: str, first: str) -> bool:
+    """Whether a heading is like `gene2` or `gene.1` beside `gene`."""
+    rest = heading[len(first) :]
+    return bool(first) and heading.startswith(first) and bool(re.fullmatch(r"[ _.]?\d", rest))
 
 
 def quoted(text: str) -> str:

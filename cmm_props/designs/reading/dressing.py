@@ -1,0 +1,86 @@
+"""What programs and people put round labels and levels: quotes, lists, bullets and marks."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from cmm_props.designs.conditions import CONTROL
+from cmm_props.designs.limits import MAX_CELLS
+
+_TOP = 40
+_BULLET = re.compile(r"\s*([-*•]|\d+[.)]) +(?=[^\W\d]|\()")
+# Python's and R's quotes, and the two ways of telling a spreadsheet that a cell is text.
+_QUOTED = re.compile(r"""b?'([^']+)'|="([^"]+)"|[‘“]([^’”]+)[’”]|'([^']+)""")
+_ITEM = r"""'[^']*'|"[^"]*\""""
+_LIST = re.compile(rf"(?:frozenset\(|c)?[\[({{] ?(?:(?:{_ITEM}),? ?)+[\])}}]\)?")
+_MAY_BE_DRESSED = re.compile(r"""['‘“]|[=\[({]\"""")
+# Each is a way to write a factor's two levels that could also be two names.
+_MARKS = (
+    {"y": "1", "n": "0"},
+    {"t": "1", "f": "0"},
+    {"wt": "0", "ko": "1"},
+    {"wt": "0", "kd": "1"},
+    {"wt": "0", "oe": "1"},
+    {"wt": "0", "mut": "1"},
+    {"": "", "x": "1", "✓": "1", "✔": "1"},
+)
+
+
+def without_bullets(lines: list[str]) -> list[str]:
+    """A list whose every line, but perhaps a title, has a bullet or a number."""
+    items = filter(str.strip, lines)
+    next(items, None)
+    bullets = map(_BULLET.match, items)
+    if not (next(bullets, None) and all(bullets)):
+        return lines
+    return [line[found.end() :] if (found := _BULLET.match(line)) else line for line in lines]
+
+
+def undressed(rows: list[list[str]], text: str) -> list[list[str]]:
+    """The rows of this text with `'A'` as `A`, and `['A', 'B']` as `A+B`."""
+    if not _MAY_BE_DRESSED.search(text):
+        return rows
+    bare = cache(_bare)
+    return [list(map(bare, row)) for row in rows]
+
+
+def _bare(cell: str) -> str:
+    text = cell.strip()
+    if found := _QUOTED.fullmatch(text):
+        return found[found.lastindex or 0]
+    if _LIST.fullmatch(text):
+        return "+".join(filter(None, (item[1:-1] for item in re.findall(_ITEM, text)))) or CONTROL
+    return cell
+
+
+def with_marks_as_levels(rows: list[list[str]]) -> list[list[str]]:
+    """Two or more headed columns of Y/N, T/F, WT/KO or ticks, as 1 and 0."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows[:_TOP]]
+    at = filled.index(max(filled))
+    header, body = rows[at], rows[at + 1 :]
+    if len(header) * len(body) > MAX_CELLS:  # It is refused later.
+        return rows
+    found = dict(_marked_columns(header, body))
+    if len(found) < 2 or all(header[i].strip().lower() in marks for i, marks in found.items()):
+        return rows
+    # A row without a tick survives only by its other cells. Where it has none, the blanks stay
+    # blank, for the warning that they earn.
+    blank = "0" if len(found) < len(header) else ""
+    body = [row + [""] * (len(header) - len(row)) for row in body]
+    for row in body:
+        for i, marks in found.items():
+            row[i] = marks[row[i].strip().lower()] or blank
+    return rows[: at + 1] + body
+
+
+def _marked_columns(
+    header: list[str], body: list[list[str]]
+) -> Iterator[tuple[int, dict[str, str]]]:
+    def cells(i: int) -> Iterator[str]:
+        return (row[i].strip().lower() if i < len(row) else "" for row in body)
+
+    for i, heading in enumerate(header):
+        for marks in _MARKS if heading.strip() else ():
+            if all(cell in marks for cell in cells(i)) and any(cells(i)):
+                yield i, marks
+                break
