@@ -30,6 +30,19 @@ def test_list_gives_the_grid_and_a_reason_for_each_gap(run):
     assert "not affine" in run("list")[1]
 
 
+@pytest.mark.parametrize("width", [60, 80])
+def test_list_fits_a_terminal_and_cuts_no_id(run, monkeypatch, width):
+    monkeypatch.setattr("cmm_props.cli.terminal.PIPED_WIDTH", width)
+    catalogue, lines = json.loads(run("list --json")[1]), run("list")[1].splitlines()
+    assert max(map(len, lines)) <= width
+    words = {word.rstrip(",") for line in lines for word in line.split()}
+    for claim in catalogue["claims"]:
+        assert {claim["id"], *claim["premises"]} <= words
+        rows = [line.split()[1:] for line in lines if line.startswith(f"{claim['id']} ")]
+        marks = zip(catalogue["families"], sum(rows, []), strict=True)  # noqa: RUF017
+        assert [family["id"] for family, mark in marks if mark == "✓"] == claim["families"]
+
+
 @pytest.mark.parametrize("claim", ["thm2", "thm3"])
 def test_each_main_region_has_a_tenth_of_the_cases(run, claim):
     status, (result,) = results(run, f"{claim} --family finite --examples 200 --seed 7 --jobs 1")

@@ -36,6 +36,17 @@ def test_the_true_example_holds(cmm_check):
     assert [(r.family, r.status) for r in results] == [("finite", "holds"), ("gaussian", "holds")]
 
 
+def test_load_gives_each_command_the_claims_of_a_file(run):
+    (id,), (other,) = load_file(FALSE), load_file(TRUE)
+    listed = run("list", "--load", FALSE, "--json")[1]["claims"]
+    assert listed[-1]["id"] == id
+    assert run("refute", id, "--load", FALSE, "--json")[1]["status"] == "refuted"
+    rows = run("audit", "--load", FALSE, "--jobs", 1, "--json")[1]["premises"]
+    assert {row["claim"] for row in rows} == {id}
+    status, _, error = run("refute", other, "--load", "absent.py")
+    assert status == 2 and "cannot load absent.py" in error
+
+
 def test_the_false_example_is_refuted_and_verifies_only_with_its_file(run):
     status, found, _ = run("refute", f"{FALSE}:same_laws", "--out", "w.json", "--json")
     assert (status, found["status"], found["grade"]) == (0, "refuted", "exact")

@@ -30,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--jobs", type=int, metavar="J", help="worker processes (one for each core)")
     add("--show", action="store_true", help="print each witness in full")
     add("--out", metavar="FOLDER", help="save the witnesses here")
+    add("--load", action="append", default=[], metavar="FILE.py", help="your claims and families")
     add("--json", action="store_true")
 
 
@@ -77,7 +78,10 @@ def run(arguments: argparse.Namespace) -> int:
     from cmm_props.cli import terminal
     from cmm_props.search.auditing import CLAIM_FALSE, audit
     from cmm_props.search.parallel import cores
+    from cmm_props.search.selection import Wanted
 
+    wanted = Wanted(arguments.claims, load=arguments.load)
+    claims = wanted.named or list(wanted.loaded.values())
     if arguments.out is not None:
         try:
             Path(arguments.out).mkdir(parents=True, exist_ok=True)
@@ -86,7 +90,7 @@ def run(arguments: argparse.Namespace) -> int:
     options = {name: getattr(arguments, name) for name in ("family", "seed", "examples")}
     jobs = cores() if arguments.jobs is None else arguments.jobs
     with redirect_stdout(sys.stderr), terminal.progress("auditing") as progress:
-        rows = audit(*arguments.claims, **options, jobs=jobs, progress=progress)
+        rows = audit(*claims, **options, jobs=jobs, progress=progress)
     if arguments.json:
         terminal.print_json({"seed": arguments.seed, "premises": rows})
     else:

@@ -24,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--dim", type=int, metavar="K", help="fix the dimension, or the number of concepts")
     add("--attributes", type=int, metavar="N", help="fix the number of attributes; for cor1, m")
     add("--out", metavar="FILE", help="save the witness here")
+    add("--load", action="append", default=[], metavar="FILE.py", help="your claims and families")
     add("--json", action="store_true")
 
 
@@ -40,14 +41,16 @@ def _rescue(witness: "Witness") -> str:
 def run(arguments: argparse.Namespace) -> int:
     from cmm_props.cli import terminal
     from cmm_props.search.refuting import refute
+    from cmm_props.search.selection import Wanted
 
     if (out := arguments.out) is not None:
         require_place(out)
+    claim = Wanted(load=arguments.load).loaded.get(arguments.claim, arguments.claim)
     names = ("drop", "family", "seed", "examples", "dim", "attributes")
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with redirect_stdout(sys.stderr):  # what a conjecture prints must not spoil --json
-            found = refute(arguments.claim, **{name: getattr(arguments, name) for name in names})
+            found = refute(claim, **{name: getattr(arguments, name) for name in names})
     finally:
         signal.signal(signal.SIGTERM, before)
     saved = None
