@@ -43,11 +43,12 @@ class Gumbel(Law):
     def dim(self):
         return len(self.locations)
 
-    def log_kernel(self, c):
-        ar = c.ar
+    def standardised(self, c):
         parts = zip(c.coordinates, self.locations, self.scales, strict=True)
-        standard = [(x - ar.number(m)) * ar.number(1 / s) for x, m, s in parts]
-        return sum(-z - ar.exp(-z) for z in standard)
+        return [(x - c.ar.number(m)) * c.ar.number(1 / s) for x, m, s in parts]
+
+    def log_kernel(self, c):
+        return sum(-z - c.ar.exp(-z) for z in self.standardised(c))
 
     def log_normaliser(self, ar):
         return sum(ar.log(ar.number(s)) for s in self.scales)
@@ -87,6 +88,11 @@ class GumbelModulation(Modulation):
 
     def pull(self, modulator, tau):
         return modulator.pushed(tau.inverse()) or super().pull(modulator, tau)
+
+    def statistics(self, modulator, c, degree):
+        """For `linearise`: the derivatives of the log-density in each location and scale."""
+        standard = modulator.standardised(c)
+        return [(1 - c.ar.exp(-z)) * factor for z in standard for factor in (1, z)]
 
 
 # Its strategy. The first option of each choice is the simplest.

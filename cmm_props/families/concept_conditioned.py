@@ -11,7 +11,7 @@ from typing import Any
 from flint import fmpq
 
 from cmm_props.arithmetic import linear
-from cmm_props.arithmetic.base import Undecidable
+from cmm_props.arithmetic.base import Number, Point, Undecidable
 from cmm_props.arithmetic.rationals import HALF, ONE, ZERO, Vector, show
 from cmm_props.errors import InputError
 from cmm_props.families.registry import Family
@@ -146,3 +146,15 @@ class ConceptModulation(Modulation):
 
     def blends_potentials(self) -> bool:
         return True
+
+    def tangents(self, modulator: Conjunction, c: Point, degree: int | None) -> Sequence[Number]:
+        """The derivatives of each (⟨a, c⟩ − b)² in a and b.
+
+        A new concept is no tangent: its sharpness starts at 0, and can move only one way.
+        """
+        ar = c.ar
+        gaps = (
+            ar.dot(ar.numbers(atom.direction), c.coordinates) - ar.number(atom.valuation)
+            for atom in modulator.atoms
+        )
+        return [x for gap in gaps for x in (gap, *(gap * y for y in c.coordinates))]

@@ -56,6 +56,10 @@ class Modulation(Value):
         """
         raise Unsupported(f"{type(self).__name__} does not define statistics(modulator, c, degree)")
 
+    def tangents(self, modulator: Any, c: Point, degree: int | None) -> Sequence[Number]:
+        """As `statistics`, for the changes to first order. They differ where a family is curved."""
+        return self.statistics(modulator, c, degree)
+
     def always_dominated(self) -> Statement:
         """Every modulator gives a law ≪ ν."""
         return fact(True, "sufficient: every law of B has a Lebesgue density")

@@ -119,7 +119,7 @@ def linearise(
     >>> found.found, found.inside
     (8, 3)
     """
-    dim, laws = dim_of(subject), laws_of(subject, observed)
+    dim, laws = dim_of(subject), laws_of(subject, observed, first_order=True)
     whole("degree", degree, 0, polynomials.MAX_DEGREE)
     if group is not None and group not in _ALGEBRAS:
         raise unknown("group", group, _ALGEBRAS)

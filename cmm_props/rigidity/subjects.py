@@ -88,7 +88,9 @@ def _kernel(formula: Formula, c: Point) -> Number:
     return _evaluated(lambda x: [formula(x)], c)[0]
 
 
-def laws_of(subject: Subject, observed: Sequence[int] | None) -> list[Observed]:
+def laws_of(
+    subject: Subject, observed: Sequence[int] | None, *, first_order: bool = False
+) -> list[Observed]:
     chosen = attributes_of(subject, observed)
     if isinstance(subject, LogLinear):
         listed = subject.statistics
@@ -98,10 +100,10 @@ def laws_of(subject: Subject, observed: Sequence[int] | None) -> list[Observed]:
         ]
     if isinstance(subject.space, Atoms):
         raise Unsupported("this route needs concepts in ℝᵏ: use enumerate_transitions with no grid")
-    modulation = subject.modulation
+    changes = subject.modulation.tangents if first_order else subject.modulation.statistics
 
     def statistics(a: int, c: Point, degree: int | None) -> list[Number]:
-        return _evaluated(lambda x: modulation.statistics(subject.indexing[a], x, degree), c)
+        return _evaluated(lambda x: changes(subject.indexing[a], x, degree), c)
 
     return [
         Observed(partial(_kernel, subject.law(a).log_kernel), partial(statistics, a))

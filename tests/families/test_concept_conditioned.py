@@ -4,13 +4,15 @@ from hypothesis import Phase, find, given, settings
 from scipy import stats
 from scipy.special import logsumexp
 
-from cmm_props import InputError, check
+from cmm_props import InputError, check, linearise, refit
 from cmm_props import strategies as cst
 from cmm_props.arithmetic.base import Undecidable
 from cmm_props.arithmetic.batched import floats
 from cmm_props.families.concept_conditioned import AtomicConcept, ConceptModulation, Conjunction
-from cmm_props.model.layers import Twist
+from cmm_props.model.embeddings import Embedding
+from cmm_props.model.layers import Affine, Twist
 from cmm_props.model.mixtures import GaussianMixture
+from cmm_props.model.models import Model
 from cmm_props.model.transitions import Diffeomorphism
 
 FAMILY = "concept-conditioned"
@@ -88,6 +90,35 @@ def test_some_transitions_twist_where_no_concept_looks():
 def test_a_twist_across_the_means_is_not_taken_for_a_symmetry():
     with pytest.raises(Undecidable):
         BASE.image(Diffeomorphism(2, (Twist(0, 1, 1),)))
+
+
+def conditioned(means, *attributes):
+    """Equal unit Gaussians, with concepts in these directions at each attribute."""
+    dim = len(means[0])
+    unit = np.eye(dim, dtype=int).tolist()
+    base = GaussianMixture(means, unit, [0] * len(means))
+    indexing = [Conjunction([AtomicConcept(a, 1) for a in each]) for each in attributes]
+    return Model(indexing, ConceptModulation(base), Embedding.affine(unit, [0] * dim))
+
+
+def test_linearising_finds_the_twists_of_a_plane_that_no_concept_sees():
+    """The fields that keep a round Gaussian are J(∇h − hc), for any h: 10 of them up to cubic."""
+    found = linearise(conditioned([(2, 0, 0), (-1, 0, 0)], [], [(1, 0, 0)]), group="affine")
+    assert (found.found, found.inside, found.grade) == (10, 1, "certified")
+    assert not any(field[0] for field in found.members)
+
+
+def test_a_concept_absorbs_a_shift_and_a_stretch_unless_the_base_is_observed():
+    model = conditioned([(2, 0), (-1, 0)], [], [(0, 1)])
+    found = linearise(model, degree=1, observed=[1])
+    assert found.members == (({}, {(0, 0): 1}), ({}, {(0, 1): 1}))
+    assert linearise(model, degree=1).found == 0
+
+
+def test_a_refit_does_not_take_the_tangents_for_the_whole_family():
+    """A new concept along c₁ narrows that axis, though no tangent does."""
+    stretch = Diffeomorphism(2, [Affine([[1, 0], [0, 2]], [0, 0])])
+    assert refit(conditioned([(0, 0)], [(1, 0)]), stretch).undecided == (stretch,)
 
 
 def test_one_concept_has_one_form():
