@@ -29,13 +29,13 @@ _SYMBOLS |= {"§": r"\mbox{\S}", "–": r"\mbox{--}", "—": r"\mbox{---}", '"':
 _ALPHABETS = {"SCRIPT": "mathcal", "FRAKTUR": "mathfrak", "DOUBLE-STRUCK": "mathbb"}
 _ACCENTS = {"\u0300": "grave", "\u0301": "acute", "\u0302": "hat", "\u0303": "tilde"}
 _ACCENTS |= {"\u0304": "bar", "\u0308": "ddot"}
-_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "01234567890123456789-")
+_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁽⁾", "01234567890123456789-()")
 
 _TOKEN = re.compile(
     r"(?P<fraction>(?<![\d.])\d{1,30}/\d{1,30}(?!\d))"
     r"|(?P<index>(?:(?<=[A-Z𝒯φ])|(?<=Aut))_(?:ex|[A-Za-zτν])(?![A-Za-z]))"
     r"|(?P<word>(?:(?<=[^=≠~∝+−⊗↦]) )?[A-Za-z][a-z]+(?:[ -][A-Za-z][a-z]+)* ?)"
-    r"|(?P<below>[₀-₉]+)|(?P<above>[⁰¹²³⁴-⁹⁻]+)"
+    r"|(?P<below>[₀-₉]+)|(?P<above>[⁰¹²³⁴-⁹⁻⁽⁾]+)"
     r"|(?P<gap>(?<=\d) (?=\d))"
     r"|(?P<letter>.[\u0300-\u036f]*)"
 )
@@ -124,7 +124,7 @@ def fragment(verification: Verification) -> str:
             for part in describing.side_by_side(line, _WIDTH):
                 lines += ["", "\\quad " + "\\qquad\n".join(f"${_entry(x)}$" for x in part)]
     if rows := describing.premise_rows(judgement, stated):
-        lines += ["", "\\emph{Premises.}", "", "\\begin{tabular}{llp{0.48\\linewidth}}"]
+        lines += ["", "\\emph{Premises.}", "", "\\begin{tabular}{@{}llp{0.44\\linewidth}@{}}"]
         lines += [" & ".join(f"{{{prose(cell)}}}" for cell in row) + " \\\\" for row in rows]
         lines.append("\\end{tabular}")
     if (verdict := judgement.conclusion) is not None:

@@ -13,6 +13,7 @@ from cmm_props.certificates import latex
 from cmm_props.certificates.lean.source import lean_source
 from cmm_props.certificates.regression import pytest_source
 from cmm_props.certificates.verifying import verification
+from cmm_props.claims.catalogue import claims
 from cmm_props.errors import Unsupported
 from cmm_props.model.cases import Pair
 
@@ -131,3 +132,9 @@ def test_lean_is_never_given_a_conclusion_that_python_decided(sample):
 def test_lean_takes_finite_witnesses_only(sample, command):
     status, _, err = command("export", sample.with_name("version-1-warped.json"), "--to", "lean")
     assert status == 2 and "finite witnesses only" in err
+
+
+def test_latex_has_a_symbol_for_all_that_our_claims_say():
+    for claim in claims().values():
+        for sentence in (claim.summary, *(part.meaning for part in claim.kept)):
+            assert "[U+" not in latex.prose(sentence), sentence
