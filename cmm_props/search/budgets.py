@@ -43,6 +43,8 @@ class Task(NamedTuple):
     shard: Shard
     options: Options
     retries: Loss | None = None
+    reduces: bool = False
+    """Its cases are counted already. It runs again to finish reducing the one that failed."""
 
 
 @dataclass
@@ -87,6 +89,10 @@ class Schedule:
         self.floor = sum(task.shard.cases for task in self._retries)
         self.floor += sum(sum(record.due().values()) for _, record in wanted)
         """The cases that are due before any budget is spent."""
+        for i, record in enumerate(records):
+            if (found := record.tally.finding) and (shard := found.get("unreduced")):
+                options = Options(**found["options"])
+                self._retries.append(Task(i, Shard(**shard), options, reduces=True))
 
     def take(self) -> Task | None:
         if self._retries:

@@ -99,6 +99,10 @@ class Campaign:
 
     def done(self, task: Task, tally: Tally) -> None:
         record = self._records[task.cell]
+        if task.reduces:
+            if tally.finding and "unreduced" not in tally.finding:
+                record.tally.finding, self._unsaved = tally.finding, True
+            return
         if task.retries is not None:
             whole = tally.finding or tally.cases >= task.shard.cases
             if not whole and self._is_over(time.monotonic()):
@@ -116,6 +120,9 @@ class Campaign:
         if error is not None and self.path is None:
             raise error
         record, loss = self._records[task.cell], Loss(task.shard, task.options, reason)
+        if task.reduces:
+            self.sitting.notes.append(f"{record} was not reduced: {reason.splitlines()[0]}")
+            return
         if task.retries is None:
             record.lost.append(loss)
         else:

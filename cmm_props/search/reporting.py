@@ -37,7 +37,7 @@ def table(results: Sequence[Result]) -> Table:
     grid.add_column("regions, or size of the counterexample", overflow="fold")
     for result in results:
         notes = [f"{name} {count}" for name, count in result.regions.items()]
-        if result.acceptance < 0.9:
+        if result.acceptance < 0.9 and (result.cases or not result.missing):
             notes.append(f"{result.acceptance:.1%} accepted")
         if result.missing:
             notes.insert(0, f"{result.missing:,} missing")

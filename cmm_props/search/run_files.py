@@ -20,7 +20,7 @@ from cmm_props.search.options import Options
 from cmm_props.search.records import Record
 from cmm_props.search.results import UNDECIDED
 from cmm_props.search.runs import CHEAPLY, EVENLY, FINISHED, INTERRUPTED, RUNNING, Run
-from cmm_props.search.shards import MOST_CASES
+from cmm_props.search.shards import MOST_CASES, Shard
 
 FORMAT, VERSION = "cmm-props run", 1
 MAX_BYTES = 32 << 20
@@ -229,4 +229,8 @@ def _check_record(record: Record, where: str) -> None:
         size = finding.size
         sized = "attributes" in size and ("dim" in size or "concepts" in size)
         _require(sized, f"{place}.size", "the attributes, and the concepts or dim", size)
-        tally.finding = dataclasses.asdict(finding)
+        unreduced, tally.finding = tally.finding.get("unreduced"), dataclasses.asdict(finding)
+        if unreduced is not None:
+            shard = decode(Shard, unreduced, f"{place}.unreduced")
+            _require(0 < shard.cases <= MOST_CASES, f"{place}.unreduced", "1 to 1,000 cases", shard)
+            tally.finding["unreduced"] = dataclasses.asdict(shard)

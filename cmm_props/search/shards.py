@@ -30,6 +30,7 @@ SINGLE = 30
 """Cases that a long shard draws one at a time, before it draws them in batches."""
 STEERED_ONE_IN = 5
 """Steered cases cost more and resemble each other, so most shards stay random."""
+UNREDUCED = "\nThe run ended while this case was being reduced: --resume finishes that."
 
 Watch: TypeAlias = Callable[[int], bool]
 """Is told a shard's cases so far, after each attempt. True cuts the shard short."""
@@ -189,6 +190,8 @@ def run_shard(
         case = reducing.reduce(cell.builder, request, run.failure, run.reduces_to)
         finding = finding_of(cell, examine(cell, case, options))
         tally.finding = finding | {"seed": seed, "options": asdict(options)}
+        if watch(tally.cases):
+            tally.finding |= {"unreduced": asdict(shard), "text": finding["text"] + UNREDUCED}
     aim = shard.aim or EVERYWHERE
     tally.aimed, tally.evaluators = {aim: tally.cases}, {options.evaluator: tally.cases}
     if not (shard.extra or (run.cut and run.failure is None)):

@@ -10,7 +10,7 @@ from contextlib import suppress
 import pytest
 
 import cmm_props
-from cmm_props.search import run_files, workers
+from cmm_props.search import run_files, shards, workers
 
 THM2 = "thm2 --family finite"
 
@@ -199,3 +199,27 @@ def test_bad_input_changes_no_file(line, message, cli, folder):
     status, output = cli(f"check {line}")
     assert (status, message in output) == (2, True), output
     assert {path: path.read_bytes() for path in folder.iterdir() if path.is_file()} == before
+
+
+def test_resuming_finishes_a_reduction_that_was_cut_short(check, monkeypatch):
+    line = "unrestricted-indexing --family finite --jobs 1"
+    whole = check(line)[1]["unrestricted-indexing"]
+    shrink = shards._Run._shrink
+
+    def interrupted(run, drawn):
+        run.watch.__self__.interrupt()
+        return shrink(run, drawn)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(shards._Run, "_shrink", interrupted)
+        cut = check(f"{line} --save run.json")[1]["unrestricted-indexing"]
+    assert cut["witness"] != whole["witness"] and "--resume finishes" in cut["text"]
+    status, results, gaps = check("--resume run.json --jobs 2")
+    assert (status, gaps) == (0, [])
+    for key in ("witness", "text", "cases"):
+        assert results["unrestricted-indexing"][key] == whole[key]
+
+
+def test_a_cell_that_was_never_reached_has_no_rate_of_acceptance(cli):
+    status, output = cli("check thm2 thm3 --family finite --examples 9000 --for 0.01s --jobs 1")
+    assert status == 1 and "9,000 missing" in output and "accepted" not in output

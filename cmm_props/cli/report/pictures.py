@@ -127,7 +127,7 @@ def _finite(rows: Any, laws: Sequence[Carried], panels: Sequence[Panel]) -> str:
 
 def _bars(axes: Axes, laws: Sequence[Vector], letter: str) -> None:
     count, width = max(map(len, laws)), 0.76 / len(laws)
-    fits = count * len(laws) * max(len(str(x)) + 1 for masses in laws for x in masses) <= 40
+    fits = count * len(laws) * max(len(str(x)) + 1 for masses in laws for x in masses) <= 32
     for i, masses in enumerate(laws):
         places = np.arange(len(masses)) + (i - (len(laws) - 1) / 2) * width
         bars = axes.bar(places, floats(masses), 0.92 * width, color=COLOURS[i])
