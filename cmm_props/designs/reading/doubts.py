@@ -15,9 +15,9 @@ _TWO_LEVELS = ({"0", "1"}, {"-1", "1"}, {"-1", "+1"}, {"-", "+"})
 def doubt_labels(columns: Columns, labels: Sequence[int], doses: Sequence[int]) -> None:
     """For a table that is read by its columns of labels."""
     sheet = columns.sheet
-    rows = list(zip(*map(sheet.column, (*labels, *doses)), strict=True))
     unread = [i for i in columns.values if i not in (*labels, *doses)]
     unread = [i for i in unread if len(columns.values[i]) > 1]
+    rows = list(zip(*map(sheet.column, (*labels, *doses)), strict=True)) if unread else []
     distinct = len(set(rows))
 
     def splits(i: int) -> bool:
