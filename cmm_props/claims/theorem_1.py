@@ -7,6 +7,7 @@ from cmm_props.arithmetic.statements import (
     all_of,
     any_of,
     deferred,
+    fact,
     implies,
     named,
     negation,
@@ -35,12 +36,15 @@ def is_valid(case: Pair, tau: Transition) -> Statement:
 def transition_exists(case: Pair) -> Statement:
     """Some valid τ has K′ = K T_τ, and Q̄ = T_τ Q̄′ on A_o. τ is recovered from K and K′."""
     model, other = case.model, case.other
+    candidates = model.mixing.transitions_to(other.mixing, case.space)
+    if not candidates:
+        return fact(False, "no τ in Aut_ν has K′ = K T_τ")
     return any_of(
         all_of(
             blackwell_equivalent(model, other, tau, case.observed),
             deferred(partial(is_valid, case, tau)),
         )
-        for tau in model.mixing.transitions_to(other.mixing, case.space)
+        for tau in candidates
     )
 
 
