@@ -69,13 +69,13 @@ class Structure:
         """From a user's arguments."""
         traits = traits_of(name)
         if dag is not None and "ancestral" not in traits:
-            raise InputError(f"dag= applies to the triangular groups, not to {name!r}")
+            raise InputError(f"it applies to the triangular groups, not to {name!r}")
         if blocks is not None and "blocks" not in traits:
-            raise InputError(f"blocks= applies to 'block-affine', not to {name!r}")
+            raise InputError(f"it applies to 'block-affine', not to {name!r}")
         graph = None if dag is None else as_dag(dag, dim)
         sizes = None if blocks is None else block_sizes(blocks)
         if sizes is not None and sum(sizes) != dim:
-            raise InputError(f"blocks={sizes} must add up to the dimension, {dim}")
+            raise InputError(f"the sizes must add up to the dimension, {dim}")
         return cls(name, dim, graph, sizes)
 
     def has(self, trait: str) -> bool:

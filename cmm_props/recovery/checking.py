@@ -1,8 +1,10 @@
 """The two forms of a recovery check: one returns the alignment, and one asserts."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from cmm_props.errors import InputError, unknown
 from cmm_props.model.graphs import Dag
@@ -12,6 +14,11 @@ from cmm_props.recovery.alignment import Alignment
 
 KINDS = ("samples", "mixing", "graph")
 TOLERANCE = 1e-3
+
+
+def _require_one_of(name: str, value: object, known: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in known:
+        raise InputError(f"{name}={value!r:.60}: {unknown('name', value, known)}")
 
 
 def align(
@@ -30,6 +37,11 @@ def align(
     "graph" (a `Dag`, or a matrix with a row for each parent). `offset` lets samples differ by a
     constant too. `dag` and `blocks` shape the group, as in `transitions`.
     """
+    _require_one_of("up_to", up_to, GROUPS)
+    if kind is not None:
+        _require_one_of("kind", kind, KINDS)
+    if not isinstance(offset, bool | np.bool_):
+        raise InputError(f"offset={offset!r:.60}: expected True or False")
     if any(isinstance(x, Dag) for x in (truth, estimate)):
         if kind not in (None, "graph"):
             raise InputError(f"kind={kind!r}: a Dag is compared as a graph")
@@ -37,12 +49,16 @@ def align(
         truth, estimate = (
             x.adjacency(rows="parents") if isinstance(x, Dag) else x for x in (truth, estimate)
         )
-    if kind is not None and kind not in KINDS:
-        raise unknown("kind", kind, KINDS)
+    if kind == "graph" and dag is not None:
+        raise InputError(f"dag={dag!r:.60}: a graph is compared with the truth's own ancestors")
     if offset and kind not in (None, "samples"):
         raise InputError(f"offset={offset!r} applies to samples, not to kind={kind!r}")
     first, second = inputs.alike(truth, estimate)
-    group = Structure.of(up_to, first.shape[1], dag, blocks)
+    try:
+        group = Structure.of(up_to, first.shape[1], dag, blocks)
+    except InputError as error:
+        given = [f"{k}={x!r:.60}" for k, x in (("dag", dag), ("blocks", blocks)) if x is not None]
+        raise InputError(f"{', '.join(given)}: {error}") from None
     if kind == "graph":
         return graphs.graph(first, second, group)
     if kind == "mixing":
@@ -63,7 +79,8 @@ def assert_recovered(
 ) -> None:
     """Raise `AssertionError` unless the residual of `align` is at most `tolerance`."""
     __tracebackhide__ = True
-    if not isinstance(tolerance, Real) or not 0 <= float(tolerance) < float("inf"):
+    is_number = isinstance(tolerance, Real) and not isinstance(tolerance, bool)
+    if not is_number or not 0 <= tolerance < float("inf"):
         raise InputError(f"tolerance={tolerance!r:.60}: expected a finite number, at least 0")
     found = align(truth, estimate, up_to=up_to, kind=kind, offset=offset, dag=dag, blocks=blocks)
     if found.residual <= tolerance:

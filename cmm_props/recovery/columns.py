@@ -1,5 +1,6 @@
 """Alignment of samples, whose rows are points, and of mixing matrices, whose rows are features."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
@@ -10,7 +11,7 @@ from cmm_props.model.structures import Structure
 from cmm_props.recovery.alignment import Alignment
 from cmm_props.recovery.fitting import assignment, fit, lengths, lengths_or_zero
 
-_SWEEPS = 8
+_SWEEPS, _MOST_SWEEPS = 8, 400
 _HEAVIEST = 1e4
 
 
@@ -89,13 +90,39 @@ def samples(truth: Array, estimate: Array, group: Structure, offset: bool) -> Al
     return _result(group, left, estimate @ matrix + shift, order, matrix.T, shift)
 
 
-def _feature_scales(truth: Array) -> Array:
-    """Divisors of the rows that balance them, whatever the units of the columns."""
-    scales = np.ones((len(truth), 1))
-    for _ in range(_SWEEPS):
-        balanced = truth / scales
-        scales = scales * lengths((balanced / lengths(balanced)).T)[:, None]
-    return scales
+def _sweeps(truth: Array) -> Iterator[Array]:
+    """Sinkhorn's iteration: divisors of the rows, after columns and rows are normalised in turn."""
+    scales = np.ones(len(truth))
+    for _ in range(_MOST_SWEEPS):
+        balanced = truth / scales[:, None]
+        scales = scales * lengths((balanced / lengths(balanced)).T)
+        scales /= scales.max()
+        yield scales
+
+
+def _balancing(truth: Array) -> Array:
+    """Divisors that give rows of one length, whatever the units of the columns.
+
+    Some patterns of zeros have none, and the iteration drifts. A few sweeps serve there.
+    """
+    early = last = np.ones(len(truth))
+    for sweep, scales in enumerate(_sweeps(truth)):
+        if np.allclose(scales, last, rtol=1e-9, atol=0):
+            return scales
+        early, last = scales if sweep < _SWEEPS else early, scales
+        if sweep >= _SWEEPS and (scales / early).min() < 1e-30:
+            break
+    return early
+
+
+def _feature_scales(truth: Array, group: Structure) -> Array:
+    """The unit of each feature. One that no concept reaches is given the largest."""
+    used = truth.any(axis=1)
+    # An isometry ties the columns to one unit, so a row's length shows the unit of its feature.
+    found = lengths(truth[used].T) if group.has("orthogonal") else _balancing(truth[used])
+    scales = np.full(len(truth), found.max())
+    scales[used] = found
+    return scales[:, None]
 
 
 def mixing(truth: Array, estimate: Array, group: Structure) -> Alignment:
@@ -108,7 +135,7 @@ def mixing(truth: Array, estimate: Array, group: Structure) -> Alignment:
         )
     if not truth.any(axis=0).all():
         raise InputError(f"column {np.argmin(truth.any(axis=0))} of the truth is zero")
-    scales = _feature_scales(truth)
+    scales = _feature_scales(truth, group)
     matrix, left, order = fit(truth / scales, estimate / scales, group, group.reads.T)
     try:
         jacobian = np.linalg.inv(matrix)

@@ -36,12 +36,37 @@ def _both_ways(truth: Array, estimate: Array) -> tuple[Array, Array]:
     return coefficients, np.maximum(left, _regression(estimate, truth)[1])
 
 
+def _misses(truth: Array, estimate: Array, matrix: Array) -> Array:
+    return np.asarray(lengths_or_zero(truth - estimate @ matrix) / lengths(truth))
+
+
+def _graded_rotation(truth: Array, estimate: Array) -> Array | None:
+    """The least-squares fit, made orthogonal from the shortest true column to the longest.
+
+    An SVD rounds every entry of a rotation alike, which can swamp a column in tiny units.
+    Gram-Schmidt leaves the small entries of that column as they are.
+    """
+    fitted, rotation = _regression(truth, estimate)[0], np.zeros((truth.shape[1],) * 2)
+    for i in np.argsort(lengths(truth)):
+        column = fitted[:, i]
+        if not 0.5 < np.abs(column).max() * len(column) < 4 * len(column):
+            return None  # far from a unit vector, so there is no near-exact rotation to refine
+        for _ in range(2):
+            column = column - rotation @ (rotation.T @ column)
+        if (length := np.linalg.norm(column)) < 0.5:
+            return None
+        rotation[:, i] = column / length
+    return rotation
+
+
 def _isometry(truth: Array, estimate: Array, group: Structure) -> tuple[Array, Array | None]:
     unit = max(np.abs(truth).max(), np.abs(estimate).max())
     products = (estimate / unit).T @ (truth / unit)
     if not group.has("monomial"):
         left, _, right = np.linalg.svd(products)
-        return left @ right, None
+        options = (left @ right, _graded_rotation(truth, estimate))
+        found = (matrix for matrix in options if matrix is not None)
+        return min(found, key=lambda matrix: _misses(truth, estimate, matrix).max()), None
     # Distances from differences: 2 − 2·cos would lose the small ones, and all small columns.
     scale = lengths(truth)
     signs = np.where((products < 0) & (not group.has("unsigned")), -1.0, 1.0)
@@ -96,7 +121,7 @@ def fit(
     """
     if group.has("orthogonal"):
         matrix, order = _isometry(truth, estimate, group)
-        return matrix, lengths_or_zero(truth - estimate @ matrix) / lengths(truth), order
+        return matrix, _misses(truth, estimate, matrix), order
     if group.has("ancestral"):
         return *_by_pattern(truth, estimate, reads), None
     matrix, left, order = _by_blocks(truth, estimate, group)

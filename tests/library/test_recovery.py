@@ -1,9 +1,11 @@
 import itertools
+from fractions import Fraction
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 
 from cmm_props import InputError, align, assert_recovered
 from cmm_props import strategies as cst
@@ -88,6 +90,52 @@ def test_a_feature_in_tiny_units_still_counts(normal):
     )
 
 
+@pytest.mark.parametrize("group", AFFINE)
+def test_the_units_of_features_do_not_matter(normal, group):
+    for seed in range(5):
+        truth = normal(4, 3, seed=seed)
+        estimate = truth + 0.1 * normal(4, 3, seed=9)
+        rows = np.roll([1, 1e-12, 1e-4, 1e-12], seed)[:, None]
+        expected = align(truth, estimate, up_to=group, kind="mixing").residuals
+        found = align(rows * truth, rows * estimate, up_to=group, kind="mixing").residuals
+        np.testing.assert_allclose(found, expected, rtol=1e-5)
+
+
+@pytest.mark.parametrize("group", ["permutation", "orthogonal"])
+def test_an_isometry_sees_a_tiny_feature_of_a_diagonal_mixing(group):
+    rows = np.array([[1], [1e-12]])
+    found = align(rows * np.eye(2), rows * np.tri(2), up_to=group, kind="mixing")
+    assert found.residual > 0.3
+
+
+@pytest.mark.parametrize("group", AFFINE)
+def test_sparse_mixings_survive_rounding(normal, group):
+    for truth in (np.tri(3), np.tri(40, 3), np.eye(5, 3), np.tri(3) + 1e-17):
+        assert_recovered(truth, truth + 1e-12 * normal(*truth.shape), up_to=group, kind="mixing")
+
+
+@pytest.mark.parametrize("group", ["orthogonal", "rigid"])
+def test_a_rotation_is_found_among_columns_in_mixed_units(normal, group):
+    turn = np.eye(4)
+    turn[:2, :2] = [[0.6, -0.8], [0.8, 0.6]]
+    truth = Z @ normal(4, 4) * [1e-14, 1e-14, 1, 1e-8]
+    for order in itertools.permutations(range(4)):
+        found = align(truth[:, order], truth @ turn, up_to=group)
+        assert found.residual < 1e-9
+        np.testing.assert_allclose(found.matrix @ found.matrix.T, np.eye(4), atol=1e-12)
+    assert align(truth, truth * [2, 1, 1, 1], up_to=group).residual > 0.1
+
+
+def test_other_forms_of_a_matrix_are_read():
+    chain, thirds = np.eye(3, k=1), [[Fraction(1, 3), 0], [1, 2]]
+    assert_recovered(chain, csr_array(chain.T), up_to="permutation", kind="graph")
+    assert_recovered(thirds, [[0, 1 / 3], [2, 1]], up_to="permutation", kind="mixing")
+    for dtype in (np.float16, np.longdouble, np.int8, np.uint8, np.ma.MaskedArray):
+        whole = np.rint(10 * Z + 60)
+        estimate = whole.view(dtype) if dtype is np.ma.MaskedArray else whole.astype(dtype)
+        assert_recovered(whole, estimate, up_to="permutation")
+
+
 @pytest.mark.parametrize("group", [*AFFINE, "componentwise"])
 def test_useless_estimates_fail(normal, group):
     for estimate in (normal(300, 4, seed=1), np.zeros_like(Z), Z[:, [0, 0, 2, 3]], Z[::-1]):
@@ -170,7 +218,18 @@ def spoiled(value):
         (Z * [1, 0, 1, 1] + 0.1, Z, {}, "column 1 of the truth is constant"),
         (Z, Z, {"up_to": "afine"}, "Did you mean 'affine'"),
         (Z, Z, {"up_to": "diffeomorphism"}, "cannot show"),
-        (Z, Z, {"kind": "matrix"}, "unknown kind"),
+        (Z, Z, {"kind": "matrix"}, "kind='matrix'"),
+        (Z, Z, {"kind": np.arange(2)}, "kind=array"),
+        (Z, Z, {"up_to": None}, "up_to=None"),
+        (Z, Z, {"offset": "no"}, "offset='no'"),
+        (Z, Z, {"tolerance": True}, "tolerance=True"),
+        (Z, Z, {"up_to": "triangular", "dag": [(0, 9)]}, r"dag=\[\(0, 9\)\]"),
+        (Z, Z, {"up_to": "block-affine", "blocks": 3}, "blocks=3"),
+        (Z[:4], Z[:4], {"up_to": "triangular", "kind": "graph", "dag": [(0, 1)]}, "dag="),
+        (Z, np.ma.masked_invalid(spoiled(np.nan)), {}, "masked entry at row 7, column 2"),
+        (Z, np.ma.masked_equal(spoiled(5), 5), {}, "masked entry at row 7, column 2"),
+        (Z, spoiled(-1e308), {}, "value beyond .* at row 7, column 2"),
+        (Z, Z.astype(str), {}, "real numbers"),
         (Z, Z, {"tolerance": np.nan}, "tolerance=nan"),
         (Z, Z, {"dag": [(0, 1)]}, "triangular"),
         (Z, Z, {"up_to": "block-affine", "blocks": (2, 3)}, "add up"),
