@@ -24,6 +24,7 @@ Metric: TypeAlias = Callable[[Array, Array], Any]
 DIMS = (2, 3, 4)
 _SLIGHT = 0.05
 _NOISES = 3
+_WITH_SHIFTS = {"linear": "affine", "orthogonal": "rigid"}
 
 
 class _Bench:
@@ -37,12 +38,17 @@ class _Bench:
             self.truth = np.linalg.qr(self.truth)[0] @ (np.eye(shape[1]) + 0.5 / shape[1])
         noises = rng.standard_normal((_NOISES, *shape)) * self.truth.std()
         self.perfect = self.score(self.truth, "the truth itself")
+        self.again = self.score(self.truth, "the truth itself")
         self.slight = self.score(self.truth + _SLIGHT * noises[0], "the truth with a little noise")
         self.noise = float(np.median([self.score(noise, "pure noise") for noise in noises]))
 
     def score(self, estimate: Array, what: str) -> float:
         given = self.truth.copy(), estimate.copy()
-        value = self.metric(*given)
+        try:
+            value = self.metric(*given)
+        except Exception as error:
+            error.add_note(f"The metric raised this in dimension {estimate.shape[1]}, for {what}")
+            raise
         for name, after, before in zip(
             ("truth", "estimate"), given, (self.truth, estimate), strict=True
         ):
@@ -68,11 +74,34 @@ class _Bench:
 
     def require_sensitive_to_noise(self, tolerance: float) -> None:
         floor = tolerance * max(abs(self.perfect), abs(self.noise), 1e-6)
-        if abs(self.noise - self.perfect) <= floor or self.loss(self.slight) > 1 + tolerance:
+        alike = abs(self.noise - self.perfect) <= floor
+        if not alike and abs(self.loss(self.again)) > tolerance:
+            raise AssertionError(
+                f"the metric is not repeatable: it gives {self.perfect:.9g} for the truth, and "
+                f"then {self.again:.9g}. Seed it, or raise tolerance={tolerance:g}"
+            )
+        # Below 0, a little noise moves the score one way and pure noise the other: it is rewarded.
+        if alike or not -tolerance <= self.loss(self.slight) <= 1 + tolerance:
             raise AssertionError(
                 f"the metric is not sensitive to pure noise: in dimension {self.truth.shape[1]} it "
                 f"gives {self.noise:.6g} for noise, {self.slight:.6g} for a nearly right estimate "
                 f"and {self.perfect:.6g} for the truth"
+            )
+
+    def require_sensitive_to_collapse(self, tolerance: float) -> None:
+        """No group holds a singular map. A metric may also refuse one, by an error or NaN."""
+        collapsed, dim = self.truth.copy(), self.truth.shape[1]
+        collapsed[:, -1] = collapsed[:, 0]
+        try:
+            with np.errstate(all="ignore"):
+                value = self.score(collapsed, "a collapsed estimate")
+        except Exception:
+            return
+        if dim > 1 and abs(self.loss(value)) <= tolerance:
+            raise AssertionError(
+                f"the metric is not sensitive to a lost concept: in dimension {dim} it gives "
+                f"{self.perfect:.9g} for the truth, and {value:.9g} when the last column of the "
+                "estimate repeats the first"
             )
 
 
@@ -81,6 +110,30 @@ def _described(tau: Diffeomorphism) -> str:
         return repr(tau)
     shift = f" + {show(affine.shift)}" if any(affine.shift) else ""
     return f"c ↦ M·c{shift}, with M =\n{floats(affine.matrix)}"
+
+
+def _shaping(groups: Sequence[str], dag: Any, blocks: Any) -> dict[str, Any]:
+    """Those of `dag` and `blocks` that one of these groups takes."""
+    traits = {trait for name in groups for trait in GROUPS[name]}
+    return {
+        "dag": dag if "ancestral" in traits else None,
+        "blocks": blocks if "blocks" in traits else None,
+    }
+
+
+def _dims(dim: Any, groups: Sequence[str], dag: Any, blocks: Any) -> Sequence[int]:
+    """The dimensions to search."""
+    for name, value in (("dim", dim), ("dag", dag), ("blocks", blocks)):
+        if isinstance(value, st.SearchStrategy):
+            raise InvalidArgument(f"{name}={value!r:.80}: expected a value, not a strategy")
+    # `transitions` reports a bad one, and one that shapes neither group.
+    cst.transitions(dim=dim)
+    for name, value, trait in (("blocks", blocks, "blocks"), ("dag", dag, "ancestral")):
+        if value is not None:
+            shaped = max(groups, key=lambda group: trait in GROUPS[group])
+            cst.transitions(dim=dim, group=shaped, **{name: value})
+            dim = sum(block_sizes(value)) if name == "blocks" else as_dag(value, dim).nodes
+    return DIMS if dim is None else (int(dim),)
 
 
 def _maps(dims: Sequence[int], **request: Any) -> st.SearchStrategy[Diffeomorphism]:
@@ -126,38 +179,50 @@ def check_metric(
     """Raise `AssertionError`, with the simplest map found, if `metric(truth, estimate)` is faulty.
 
     It must keep its value under `invariant_to`, get worse under the other maps of the group
-    `within` and for pure noise, and leave its inputs alone. `tolerance` is a share of the distance
-    between its values for the truth and for noise.
+    `within`, for pure noise and for a lost concept, and leave its inputs alone. `tolerance` is a
+    share of the distance between its values for the truth and for noise.
     """
     __tracebackhide__ = True
     if not callable(metric):
         raise InvalidArgument(f"metric={metric!r:.80}: expected a function of (truth, estimate)")
-    within = within or ("linear" if kind == "mixing" else "diffeomorphism")
+    narrowed = within is not None
+    if within is None:
+        within = "linear" if str(kind) == "mixing" else "diffeomorphism"
     for name, value, known in (
+        ("kind", kind, ("samples", "mixing")),
         ("invariant_to", invariant_to, GROUPS),
         ("within", within, GROUPS),
-        ("kind", kind, ("samples", "mixing")),
     ):
         if not isinstance(value, str) or value not in known:
             raise InvalidArgument(f"{name}={value!r:.80}: {unknown('name', value, known)}")
-    if kind == "mixing" and not all("affine" in GROUPS[name] for name in (invariant_to, within)):
-        raise InvalidArgument("kind='mixing': only groups of affine maps act on a mixing matrix")
+        if kind == "mixing" and known is GROUPS and "affine" not in GROUPS[value]:
+            raise InvalidArgument(f"{name}={value!r}: only affine maps act on a mixing matrix")
     for name, number, least in (
         ("samples", samples, 50),
         ("examples", examples, 1),
         ("seed", seed, 0),
     ):
-        if not isinstance(number, Integral) or number < least:
+        if isinstance(number, bool) or not isinstance(number, Integral) or number < least:
             raise InvalidArgument(f"{name}={number!r:.80}: expected a whole number ≥ {least}")
     if not isinstance(tolerance, Real) or not 0 <= float(tolerance) < 1:
         raise InvalidArgument(f"tolerance={tolerance!r:.80}: expected a number from 0 to below 1")
-    shaping: dict[str, Any] = {"dag": dag, "blocks": blocks}
-    cst.transitions(dim=dim, group=invariant_to, **shaping)  # reports the other bad arguments
-    dim = sum(block_sizes(blocks)) if blocks else as_dag(dag, dim).nodes if dag else dim
-    dims = DIMS if dim is None else (dim,)
+    groups = (invariant_to, within)
+    dims = _dims(dim, groups, dag, blocks)
+    inside = _maps(dims, group=invariant_to, **_shaping(groups[:1], dag, blocks))
+    # A shift leaves a mixing matrix as it is, so it is no negative control there.
+    excluded = _WITH_SHIFTS.get(invariant_to, invariant_to) if kind == "mixing" else invariant_to
+    outside = _maps(dims, group=within, outside=excluded, **_shaping(groups, dag, blocks))
+    if outside.is_empty and narrowed and within != invariant_to:
+        raise InvalidArgument(
+            f"within={within!r} has no map that a metric with invariant_to={invariant_to!r} could "
+            f"see. To leave that test out, pass within={invariant_to!r}"
+        )
 
+    # Up to any linear map, all square mixing matrices are one, and noise would be among them.
+    spare = 2 if excluded == "affine" else 0
     benches = {
-        k: _Bench(metric, kind, (samples if kind == "samples" else k, k), seed) for k in dims
+        k: _Bench(metric, kind, (samples if kind == "samples" else k + spare, k), seed)
+        for k in dims
     }
     for bench in benches.values():
         bench.require_sensitive_to_noise(tolerance)
@@ -172,9 +237,9 @@ def check_metric(
             f"{bench.moved(tau):.9g} for {estimate}, where τ is\n{_described(tau)}"
         )
 
-    inside = _maps(dims, group=invariant_to, **shaping)
     if tau := _smallest(inside, lambda tau: abs(loss(tau)) > tolerance, examples, seed):
         raise report(f"not invariant to {invariant_to} maps", tau)
-    outside = _maps(dims, group=within, outside=invariant_to, **shaping)
     if tau := _smallest(outside, lambda tau: loss(tau) <= tolerance, examples, seed):
         raise report(f"not sensitive to a map that is not {invariant_to}", tau)
+    for bench in benches.values():
+        bench.require_sensitive_to_collapse(tolerance)

@@ -1,12 +1,17 @@
 """Right scores pass, and each well-known fault is found."""
 
+from itertools import count
+
 import numpy as np
 import pytest
+from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 from scipy.optimize import linear_sum_assignment
 from scipy.stats import rankdata
 
 from cmm_props import align, check_metric
+
+CALLS = count()
 
 
 def correlations(truth, estimate):
@@ -40,7 +45,16 @@ def centring_in_place(truth, estimate):
 
 def amari(truth, estimate):
     shares = np.abs(np.linalg.solve(truth, estimate))
-    return (shares / shares.max(axis=0)).sum() - len(shares)
+    return sum((x / x.max(axis=0)).sum() - len(x) for x in (shares, shares.T))
+
+
+def residual(group, **options):
+    return lambda *x: align(*x, up_to=group, **options).residual
+
+
+def rewarding_noise(truth, estimate):
+    score = r_squared(truth, estimate)
+    return 2 if score < 0.1 else score
 
 
 @pytest.mark.parametrize(
@@ -53,8 +67,19 @@ def amari(truth, estimate):
         (r_squared, {"invariant_to": "affine"}),
         (amari, {"invariant_to": "scaled-permutation", "kind": "mixing"}),
         (
-            lambda *x: align(*x, up_to="triangular", dag=[(2, 0)]).residual,
-            {"invariant_to": "triangular", "dag": [(2, 0)]},
+            residual("triangular", dag=[(2, 0)]),
+            {"invariant_to": "triangular", "dag": np.array([(2, 0)])},
+        ),
+        (
+            residual("block-affine", blocks=(1, 2)),
+            {"invariant_to": "block-affine", "blocks": np.array([1, 2])},
+        ),
+        (mcc, {"invariant_to": "scaled-permutation", "within": "triangular", "dag": [(2, 0)]}),
+        (r_squared, {"invariant_to": "affine", "within": "affine"}),
+        (residual("linear", kind="mixing"), {"invariant_to": "linear", "kind": "mixing"}),
+        (
+            residual("orthogonal", kind="mixing"),
+            {"invariant_to": "orthogonal", "kind": "mixing", "within": "affine"},
         ),
     ],
 )
@@ -72,6 +97,9 @@ def test_right_metrics_pass(metric, options):
         (r_squared, "scaled-permutation", "not sensitive to a map"),
         (lambda truth, _: mcc(truth, truth), "affine", "pure noise"),
         (lambda *x: np.linalg.matrix_rank(correlations(*x)), "affine", "pure noise"),
+        (rewarding_noise, "affine", "pure noise"),
+        (lambda *x: abs(correlations(*x)).max(axis=0).mean(), "scaled-permutation", "lost concept"),
+        (lambda *x: mcc(*x) + next(CALLS) % 2 / 100, "permutation", "not repeatable"),
         (centring_in_place, "scaled-permutation", "wrote to the estimate"),
         (lambda *_: np.nan, "affine", "gives nan"),
     ],
@@ -88,6 +116,13 @@ def test_faults_are_found(metric, group, words):
         (mcc, {"invariant_to": "perm"}, "invariant_to='perm'"),
         (mcc, {"samples": 3}, "samples=3"),
         (mcc, {"dim": 0}, "dim=0"),
+        (mcc, {"dim": st.just(2)}, "dim=just"),
+        (mcc, {"seed": True}, "seed=True"),
+        (mcc, {"within": ""}, "within=''"),
+        (mcc, {"within": "permutation"}, "within='permutation' has no map"),
+        (mcc, {"invariant_to": "orthogonal", "within": "rigid", "kind": "mixing"}, "has no map"),
+        (mcc, {"dag": [(0, 1)]}, "only to the triangular"),
+        (mcc, {"invariant_to": "triangular", "dag": [(0, 3)], "dim": 2}, "dag="),
         (mcc, {"tolerance": -1}, "tolerance=-1"),
         (mcc, {"kind": "mixing", "invariant_to": "componentwise"}, "affine maps"),
         (correlations, {}, "one number"),
@@ -97,3 +132,13 @@ def test_faults_are_found(metric, group, words):
 def test_bad_arguments(metric, options, words):
     with pytest.raises(InvalidArgument, match=words):
         check_metric(metric, **({"invariant_to": "affine"} | options))
+
+
+def test_an_error_in_the_metric_comes_with_its_map():
+    def increasing_only(truth, estimate):
+        if correlations(truth, estimate).min() < -0.9:
+            raise ValueError("negative")
+        return mcc(truth, estimate)
+
+    with pytest.raises(ValueError, match=r"(?s)negative.*this map makes.*-1"):
+        check_metric(increasing_only, invariant_to="signed-permutation")
