@@ -6,7 +6,6 @@ from typing import Any
 
 from flint import fmpq
 
-from cmm_props.arithmetic import linear
 from cmm_props.arithmetic.base import Number, Point
 from cmm_props.families.registry import Family
 from cmm_props.model.gaussians import Gaussian
@@ -42,11 +41,7 @@ class GaussianModulation(Modulation):
 
     def blend(self, weights: Sequence[fmpq], modulators: Sequence[Gaussian]) -> Gaussian:
         """Combines the natural parameters."""
-        rows = zip(*(law.precision for law in modulators), strict=True)
-        return Gaussian.from_natural(
-            linear.combine(weights, [law.tilt for law in modulators]),
-            tuple(linear.combine(weights, row) for row in rows),
-        )
+        return Gaussian.blended(weights, modulators)
 
     def blends_potentials(self) -> bool:
         return True

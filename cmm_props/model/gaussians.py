@@ -1,5 +1,6 @@
 """Gaussian laws."""
 
+from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Any, Self
 
@@ -53,6 +54,21 @@ class Gaussian(Law):
         covariance = linear.inverse(precision)
         return cls.unchecked(mean=linear.apply(covariance, tilt), covariance=covariance)
 
+    @classmethod
+    def blended(cls, weights: Sequence[fmpq], laws: Sequence["Gaussian"]) -> Self:
+        """The law whose natural parameters are this combination of theirs."""
+        first, *rest = (law._natural_block * w for w, law in zip(weights, laws, strict=True))
+        natural, dim = sum(rest, first), laws[0].dim
+        natural[dim, dim] = ONE
+        entries = natural.entries()
+        if not linear.is_positive_definite(precision := linear.unbordered(entries, dim)[0]):
+            raise InputError(f"the precision {show(precision):.200} is not positive definite")
+        block = natural.inv()
+        covariance, mean = linear.unbordered(block.entries(), dim)
+        return cls.unchecked(
+            mean=mean, covariance=covariance, _block=block, _natural_block=natural, _natural=entries
+        )
+
     @property
     def dim(self) -> int:
         return len(self.mean)
@@ -63,8 +79,12 @@ class Gaussian(Law):
         return linear.bordered(self.covariance, self.mean)
 
     @cached_property
+    def _natural_block(self) -> fmpq_mat:
+        return self._block.inv()
+
+    @cached_property
     def _natural(self) -> list[fmpq]:
-        return self._block.inv().entries()
+        return self._natural_block.entries()
 
     @property
     def precision(self) -> Matrix:
