@@ -15,6 +15,7 @@ from hypothesis.errors import InvalidArgument
 from cmm_props.arithmetic import linear
 from cmm_props.arithmetic.rationals import Matrix, rational
 from cmm_props.errors import InputError, unknown
+from cmm_props.model.graphs import Dag, as_dag
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -80,9 +81,11 @@ def flag(name: str, value: Any) -> bool:
 
 
 def condition_bound(value: Any, least: int = 1) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not float(value) >= least:
+    number: Any = value.item() if isinstance(value, np.generic) else value
+    if isinstance(number, bool) or not (isinstance(number, Real) and cast(Any, number) >= least):
         raise invalid("max_condition", value, f"expected a number of at least {least}")
-    return float(value)
+    # Far past what floats resolve, a bound is none, and its square would overflow.
+    return float(number) if number < 10**100 else float("inf")
 
 
 def names(name: str, value: Any, known: Collection[str]) -> tuple[str, ...]:
@@ -102,6 +105,21 @@ def agreed(name: str, value: int | None, **implied: int | None) -> int | None:
         if size is not None:
             name, value = f"the size of {other}", size
     return value
+
+
+def graph(value: Any, nodes: int | None) -> Dag:
+    with blaming("dag", value):
+        dag = as_dag(value, nodes)
+    if not 1 <= dag.nodes <= MAX_DIM:
+        raise invalid("dag", value, f"expected from 1 to {MAX_DIM} nodes, not {dag.nodes}")
+    return dag
+
+
+def left_open(hard: Collection[str], case: str, **parts: object) -> None:
+    """A hard case cannot set a part that the user has fixed."""
+    for name, value in parts.items():
+        if case in hard and value is not None:
+            raise invalid(name, value, f"hard={case!r} has to draw this part, so omit one")
 
 
 def rationals(name: str, value: Any, axes: int) -> Any:

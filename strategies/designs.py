@@ -18,6 +18,7 @@ from cmm_props.model.attributes import InteractionFamily, LabelledAttributeSet
 from cmm_props.model.cases import AffineExtrapolation, Interaction
 from cmm_props.model.choices import Choices
 
+from . import arguments
 from .roles import MAX_DRAWN_FACTORS
 
 DesignLike: TypeAlias = Answer | Conditions
@@ -119,7 +120,9 @@ def interaction_family(
     answer = _answer(design)
     rows = [condition.levels for condition in answer.design.observed]
     if any(level != 1 for row in rows for _, level in row):
-        raise InvalidArgument("design has doses, and Corollary 1 is about sets of factors")
+        raise arguments.invalid(
+            "design", design, "it has doses, and Corollary 1 is about sets of factors"
+        )
     closed: dict[tuple[str, ...], None] = {}
     for names in sorted((tuple(name for name, _ in row) for row in rows), key=len):
         smaller = combinations(names, len(names) - 1) if names else ()
@@ -127,7 +130,9 @@ def interaction_family(
             closed[names] = None
     seeds = list(closed)[1:]
     if not seeds:
-        raise InvalidArgument("design needs the control and a single factor for Corollary 1")
+        raise arguments.invalid(
+            "design", design, "Corollary 1 needs the control and a single factor"
+        )
     partners: dict[str, list[tuple[str, ...]]] = {}
     for names in seeds:
         for name in names:

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 from hypothesis import strategies as st
 
 from cmm_props.arithmetic import linear
 from cmm_props.families.interventional import KINDS, InterventionalGaussian
 from cmm_props.model.choices import Choices
-from cmm_props.model.graphs import Dag, as_dag
+from cmm_props.model.graphs import Dag
 
 from . import arguments, maps, matrices, mechanisms
 from .arguments import Part
@@ -68,6 +69,15 @@ def linear_gaussians(
     cases = arguments.names("hard", hard, HARD)
     if {"integer-dtypes", "tiny-units"} <= set(cases):
         raise arguments.invalid("hard", hard, "whole numbers cannot have tiny units")
+    arguments.left_open(cases, "cancelling-paths", weights_by_parent=weights_by_parent)
+    arguments.left_open(cases, "far-means", noise_means=noise_means)
+    arguments.left_open(cases, "near-singular", mixing=mixing)
+    given = {
+        "weights_by_parent": weights_by_parent,
+        "noise_means": noise_means,
+        "noise_variances": noise_variances,
+    }
+    arguments.left_open(cases, "tiny-units", **given)
     kinds = arguments.names("interventions", interventions, KINDS)
     bound = arguments.condition_bound(max_condition, LEAST_CONDITION)
     most = arguments.whole("max_targets", max_targets) or 1
@@ -104,9 +114,8 @@ def linear_gaussians(
         with arguments.blaming("weights_by_parent", weights_by_parent):
             graph = Dag(tuple(tuple(j for j, w in enumerate(row) if w) for row in weights))
     elif dag is not None:
-        with arguments.blaming("dag", dag):
-            graph = as_dag(dag, size)
-        size = arguments.whole("dim", graph.nodes)
+        graph = arguments.graph(dag, size)
+        size = graph.nodes
 
     needs = [1, 2 * ("near-singular" in cases), 3 * ("cancelling-paths" in cases)]
     if size is not None and size < max(needs):
@@ -120,6 +129,12 @@ def linear_gaussians(
     width = arguments.whole("features", features, size or least, 4 * arguments.MAX_DIM)
     width = arguments.agreed("features", width, mixing=len(matrix) if matrix else None)
     parts = {"weights": weights, "means": means, "variances": variances, "mixing": matrix}
+    if "integer-dtypes" in cases:
+        for (name, value), part in zip(
+            (given | {"mixing": mixing}).items(), parts.values(), strict=True
+        ):
+            if part is not None and any(x.q != 1 for x in np.array(part, dtype=object).flat):
+                raise arguments.invalid(name, value, "hard='integer-dtypes' needs whole numbers")
 
     def build(choices: Choices) -> InterventionalGaussian:
         height, nodes = maps.shape(choices.part("shape"), size, width, least)

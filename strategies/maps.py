@@ -10,7 +10,7 @@ from hypothesis.errors import InvalidArgument
 
 from cmm_props.arithmetic.batched import Array, floats
 from cmm_props.model.choices import Choices
-from cmm_props.model.graphs import Dag, as_dag
+from cmm_props.model.graphs import Dag
 from cmm_props.model.structures import Structure, block_sizes, evidence, traits_of
 from cmm_props.model.transitions import Diffeomorphism
 
@@ -110,10 +110,11 @@ def transitions(
             sizes = block_sizes(blocks)
         if "blocks" not in traits:
             raise arguments.invalid("blocks", blocks, "it applies only to 'block-affine'")
+        if sum(sizes) > arguments.MAX_DIM:
+            raise arguments.invalid("blocks", blocks, f"they add up to over {arguments.MAX_DIM}")
         size = arguments.agreed("dim", size, blocks=sum(sizes))
     if dag is not None:
-        with arguments.blaming("dag", dag):
-            graph = as_dag(dag, size)
+        graph = arguments.graph(dag, size)
         if "ancestral" not in traits:
             raise arguments.invalid("dag", dag, "it applies only to the triangular groups")
         size = graph.nodes
@@ -122,7 +123,7 @@ def transitions(
         raise arguments.invalid("hard", hard, "it would hide the margin of outside=, so omit one")
 
     options, obstacle = [], None
-    for k in DIMS if size is None else (arguments.whole("dim", size) or size,):
+    for k in DIMS if size is None else (size,):
         inner = Structure(str(group), k, graph, sizes)
         excluded = None if outside is None else Structure(str(outside), k, graph, sizes)
         if (obstacle := _obstacle(inner, excluded, bound, cases)) is None:

@@ -3,8 +3,11 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+import numpy as np
+
 from cmm_props.arithmetic.base import Undecidable
-from cmm_props.arithmetic.rationals import ZERO
+from cmm_props.arithmetic.batched import floats
+from cmm_props.arithmetic.rationals import ZERO, Matrix
 from cmm_props.errors import InputError
 from cmm_props.model.cases import Pair, Transport
 from cmm_props.model.choices import Choices
@@ -25,6 +28,18 @@ from cmm_props.model.transitions import Diffeomorphism, Transition
 from . import arguments, matrices, members
 
 
+def _symmetric(matrix: Matrix, dtype: np.dtype[Any]) -> Matrix:
+    """A product such as A·D·Aᵀ is symmetric only up to rounding. Its lower half is kept."""
+    size = len(matrix)
+    if dtype.kind != "f" or len(matrix[0]) != size:
+        return matrix
+    entries = floats(matrix)
+    roots = np.sqrt(np.abs(entries.diagonal()))
+    if (np.abs(entries - entries.T) > 100 * np.finfo(dtype).eps * np.outer(roots, roots)).any():
+        return matrix
+    return tuple(tuple(matrix[max(i, j)][min(i, j)] for j in range(size)) for i in range(size))
+
+
 def laws(given: Any) -> tuple[Law, ...] | None:
     if given is None:
         return None
@@ -36,9 +51,9 @@ def laws(given: Any) -> tuple[Law, ...] | None:
         if not isinstance(law, Law):
             if not isinstance(law, list | tuple) or len(law) != 2:
                 raise arguments.invalid("laws", given, expected)
-            moments = [arguments.rationals("laws", law[axes], axes + 1) for axes in (0, 1)]
+            mean, covariance = (arguments.rationals("laws", law[i], i + 1) for i in (0, 1))
             with arguments.blaming("laws", given):
-                law = Gaussian(*moments)
+                law = Gaussian(mean, _symmetric(covariance, np.asarray(law[1]).dtype))
         found.append(law)
     return tuple(found)
 

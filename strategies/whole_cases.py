@@ -114,6 +114,8 @@ def _pairs(
     hard = arguments.names("hard", hard, maps.HARD)
     if hard and family != "gaussian":
         raise arguments.invalid("hard", hard, f"it applies to family='gaussian', not {family!r}")
+    for case in hard:
+        arguments.left_open(hard, case, laws=laws)
     if tau is not None and not isinstance(tau, Transition):
         raise arguments.invalid("tau", tau, "expected a value of transitions()")
     fixed_laws, kernel = parts.laws(laws), parts.mixing(mixing)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from flint import fmpq
+from numpy.typing import DTypeLike
 
 from cmm_props.arithmetic import polynomials
 from cmm_props.arithmetic.base import Arithmetic, Number, Point
@@ -12,7 +13,7 @@ from cmm_props.arithmetic.batched import Array
 from cmm_props.arithmetic.polynomials import Polynomial
 from cmm_props.arithmetic.statements import Statement, almost_everywhere, equal
 from cmm_props.errors import InputError
-from cmm_props.model.arrays import require_sampling
+from cmm_props.model.arrays import in_precision, require_sampling
 from cmm_props.model.laws import Law
 from cmm_props.model.layers import Affine, Componentwise
 from cmm_props.model.marginals import ExpPolynomial, Marginal
@@ -84,6 +85,9 @@ class Product(Law):
 
         return almost_everywhere(Euclidean(self.dim), same_masses)
 
-    def sample(self, count: int, rng: np.random.Generator) -> Array:
+    def sample(
+        self, count: int, rng: np.random.Generator, *, dtype: DTypeLike = np.float64
+    ) -> Array:
         require_sampling(count, rng)
-        return np.stack([factor.sample(count, rng) for factor in self.factors], axis=1)
+        columns = [factor.sample(count, rng) for factor in self.factors]
+        return in_precision(np.stack(columns, axis=1), dtype)

@@ -29,6 +29,13 @@ class Transition(Value):
     def __matmul__(self, earlier: Self) -> Self:
         raise NotImplementedError
 
+    def _require_composable(self, earlier: object) -> None:
+        if not isinstance(earlier, type(self)):
+            raise InputError(
+                f"@ composes two maps of one space, and got {type(earlier).__name__}. "
+                "To apply a map to points, call it: tau(z)"
+            )
+
     def inverse(self) -> Self:
         raise NotImplementedError
 
@@ -62,6 +69,11 @@ class Permutation(Transition):
         return np.array(self.images)[atoms(c, len(self.images))]
 
     def __matmul__(self, earlier: Self) -> Self:
+        self._require_composable(earlier)
+        if len(self.images) != len(earlier.images):
+            raise InputError(
+                f"cannot compose maps of {len(self.images)} and {len(earlier.images)} atoms"
+            )
         return type(self)(tuple(self.images[c] for c in earlier.images))
 
     def inverse(self) -> Self:
@@ -149,6 +161,7 @@ class Diffeomorphism(Transition):
         return c.once(self, "path", images)
 
     def __matmul__(self, earlier: Self) -> Self:
+        self._require_composable(earlier)
         if self.dim != earlier.dim:
             raise InputError(f"cannot compose maps of dimensions {self.dim} and {earlier.dim}")
         return type(self)(self.dim, earlier.layers + self.layers)

@@ -1,17 +1,17 @@
 """The snippets that users start from. `.ci/installed` runs the example from an installed copy."""
 
-import re
 import runpy
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
-import pytest
 from hypothesis import given
 
+from cmm_props import strategies as cst
+
 ROOT = Path(__file__).resolve().parents[2]
-DESIGN = ROOT.parent / "shared" / "design.md"
+Z = np.random.default_rng(0).standard_normal((50, 3))
 
 
 def run_tests(namespace):
@@ -25,13 +25,19 @@ def test_first_steps():
     run_tests(runpy.run_path(str(ROOT / "examples" / "library" / "test_first_steps.py")))
 
 
-@pytest.mark.skipif(not DESIGN.exists(), reason="the design is not beside this checkout")
-def test_the_snippets_of_the_design(tmp_path):
-    blocks = re.findall(r"^```python\n(.*?)^```$", DESIGN.read_text("utf-8"), re.M | re.S)
-    (tmp_path / "snippets.py").write_text("\n".join(blocks), "utf-8")
-    rng = np.random.default_rng(0)
-    names = {"given": given, "rng": rng, "z": rng.standard_normal((50, 3))}
-    run_tests(runpy.run_path(str(tmp_path / "snippets.py"), names))
+@given(cst.transitions(dim=3, group="componentwise"))
+def test_the_calls_on_a_transition(tau):
+    assert tau(Z).shape == tau.inverse()(Z).shape == Z.shape
+    assert tau.log_abs_det(Z).shape == (50,)
+
+
+@given(cst.equivalent_pairs(family="gaussian"))
+def test_the_calls_on_a_pair(pair):
+    a = pair.observed[0]
+    c = pair.other.sample_concepts(a, 100, np.random.default_rng(0))
+    assert c.shape == (100, pair.tau.dim)
+    assert pair.other.concept_log_prob(c, a).shape == (100,)
+    np.testing.assert_allclose(pair.model.mix(pair.tau(c)), pair.other.mix(c), atol=1e-8)
 
 
 def test_a_first_example_imports_nothing_heavy():

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from hypothesis.errors import InvalidArgument
 
+from cmm_props import InputError
 from cmm_props import strategies as cst
+from cmm_props.model.transitions import Permutation
 
 REFUSED = [
     ("transitions", {"dim": 0}, "dim=0"),
@@ -54,6 +56,20 @@ REFUSED = [
     ("linear_gaussians", {"noise_means": [1, 0], "dim": 3}, "noise_means"),
     ("linear_gaussians", {"mixing": [[1, 2], [2, 4]]}, "independent columns"),
     ("linear_gaussians", {"max_condition": 2}, "at least 5"),
+    ("linear_gaussians", {"dag": [(0, 99)]}, "dag=[(0, 99)]"),
+    ("linear_gaussians", {"hard": "far-means", "noise_means": [0]}, "noise_means=[0]"),
+    ("linear_gaussians", {"hard": "tiny-units", "noise_variances": [1]}, "noise_variances=[1]"),
+    ("linear_gaussians", {"hard": "near-singular", "mixing": np.eye(2)}, "omit one"),
+    (
+        "linear_gaussians",
+        {"hard": "cancelling-paths", "weights_by_parent": np.tri(3, k=-1)},
+        "omit one",
+    ),
+    ("linear_gaussians", {"hard": "integer-dtypes", "noise_means": [0.5]}, "noise_means=[0.5]"),
+    ("linear_gaussians", {"hard": "integer-dtypes", "mixing": [[0.5]]}, "mixing=[[0.5]]"),
+    ("transitions", {"group": "block-affine", "blocks": (30, 30)}, "blocks=(30, 30)"),
+    ("models", {"laws": [([0], [[1]])], "hard": "far-means"}, "omit one"),
+    ("models", {"laws": [([0, 0], [[1, 0.5], [0.5001, 1]])]}, "not symmetric"),
     ("models", {"family": "gausian"}, "Did you mean 'gaussian'"),
     ("models", {"attributes": 0}, "attributes=0"),
     ("models", {"dim": "3"}, "dim='3'"),
@@ -76,3 +92,37 @@ def test_refused_at_once(name, options, words):
 
 def test_every_public_strategy_is_covered():
     assert {name for name, _, _ in REFUSED} == set(cst.__all__) - {"family_builders"}
+
+
+@pytest.mark.parametrize("name", ["transitions", "mixing_matrices", "linear_gaussians", "models"])
+def test_a_huge_bound_is_no_bound(name, reach):
+    for bound in (1e200, 10**400, np.inf, np.float32(50)):
+        assert reach(getattr(cst, name)(max_condition=bound), lambda _: True) is not None
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_covariance_may_be_symmetric_up_to_rounding(dtype, reach):
+    covariance = np.array([[2, 0.3], [0.3, 1]], dtype)
+    covariance[0, 1] = np.nextafter(covariance[0, 1], 1)
+    model = reach(cst.models(laws=[([0, 0], covariance)]), lambda _: True)
+    np.testing.assert_allclose(model.concept_moments(0)[1], covariance, rtol=1e-6)
+
+
+def test_only_maps_of_one_space_compose(reach):
+    tau = reach(cst.transitions(dim=2), lambda _: True)
+    for left, right in ((tau, np.eye(2)), (tau, Permutation((1, 0))), (Permutation((1, 0)), tau)):
+        with pytest.raises(InputError, match=r"tau\(z\)"):
+            left @ right
+    with pytest.raises(InputError, match="3 and 2 atoms"):
+        Permutation((1, 0, 2)) @ Permutation((1, 0))
+
+
+def test_sources_take_a_dtype(reach):
+    law = reach(cst.independent_sources(), lambda _: True)
+    assert law.sample(3, np.random.default_rng(0), dtype=np.float32).dtype == np.float32
+
+
+@pytest.mark.parametrize("design", [[(0, 0)], [(0, 99)]])
+def test_a_design_without_interactions_is_named(design):
+    with pytest.raises(InvalidArgument, match=re.escape(f"design={design}")):
+        cst.interaction_families(design=design)
