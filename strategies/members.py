@@ -113,10 +113,11 @@ def hardened(
         i, j = choices.pick(mixable(group))
         entries = {(i, j): ONE, (i, i): choices.pick(matrices.NEARLY_ZERO)}
         layers.append(Affine.linear(_edited(dim, entries)))
-    if "tiny-units" in hard:
-        layers.append(Affine.linear(linear.diagonal(matrices.units(choices, dim))))
     if "far-means" in hard:
         layers.append(Affine(linear.identity(dim), choices.picks(matrices.FAR, dim)))
+    # Units come last: in floats, a spread of 10⁻¹² around a mean of 10⁸ would be no spread at all.
+    if "tiny-units" in hard:
+        layers.append(Affine.linear(linear.diagonal(matrices.units(choices, dim))))
     return Diffeomorphism(dim, tuple(layers))
 
 

@@ -81,9 +81,8 @@ def refitted(
     kernel: Mixing | None,
     features: int | None,
     bound: float,
-    hard: Collection[str],
 ) -> Model:
-    """The model with these parts, and its concepts moved by a map that has the hard cases."""
+    """The model with these parts."""
     dim, modulation = model.space.dim, model.modulation
     if halves := isinstance(model.mixing, PairedMixing):
         dim //= 2  # the user's mixing is the g of g ⊗ g
@@ -97,12 +96,18 @@ def refitted(
         kernel = PairedMixing(kernel)
     if indexing is not None or kernel is not None:
         model = Model(tuple(indexing or model.indexing), modulation, kernel or model.mixing)
-    if hard:
-        back = members.hardened(
-            choices, Structure("affine", dim), Diffeomorphism(dim), hard
-        ).inverse()
-        model = model.replace(indexing=[_pulled(modulation, x, back) for x in model.indexing])
     return model
+
+
+def hardened(
+    choices: Choices, model: Model, hard: Collection[str], *, keep_features: bool
+) -> tuple[Model, Diffeomorphism]:
+    """The model with its concepts moved by a map that has the hard cases, and that map."""
+    dim = model.space.dim
+    move = members.hardened(choices, Structure("affine", dim), Diffeomorphism(dim), hard)
+    indexing = tuple(_pulled(model.modulation, x, move.inverse()) for x in model.indexing)
+    kernel = model.mixing.after(move.inverse()) if keep_features else model.mixing
+    return Model(indexing, model.modulation, kernel), move
 
 
 def paired(pair: Pair, model: Model, tau: Transition | None) -> Pair:

@@ -36,6 +36,22 @@ EQUIVALENT = frozenset(
 
 MAX_DIM = 16
 
+_SHIFTABLE = (
+    "gaussian",
+    "gaussian-crl",
+    "icebeem",
+    "ivae",
+    "nonparametric-crl",
+    "score-crl",
+    "warped",
+)
+HARD_FAMILIES = {
+    "tiny-units": (*_SHIFTABLE, "ica", "linear-crl"),
+    "far-means": _SHIFTABLE,
+    "near-singular": ("gaussian",),
+}
+"""The families whose laws keep their form, and their accuracy in floats, under each hard map."""
+
 
 def _builder(family: Any, *kinds: str) -> Builder:
     """The family's builder for the first of these kinds that it has."""
@@ -112,9 +128,10 @@ def _pairs(
     """Pairs with the user's parts put in, or with `alone` just their first models."""
     builder, bound = _builder(family, *kinds), arguments.condition_bound(max_condition)
     hard = arguments.names("hard", hard, maps.HARD)
-    if hard and family != "gaussian":
-        raise arguments.invalid("hard", hard, f"it applies to family='gaussian', not {family!r}")
     for case in hard:
+        if family not in HARD_FAMILIES[case]:
+            takers = ", ".join(HARD_FAMILIES[case])
+            raise arguments.invalid("hard", case, f"it applies to {takers}, not family={family!r}")
         arguments.left_open(hard, case, laws=laws)
     if tau is not None and not isinstance(tau, Transition):
         raise arguments.invalid("tau", tau, "expected a value of transitions()")
@@ -143,10 +160,18 @@ def _pairs(
             nodes = maps.shape(choices.part("shape"), size, width, least)[1]
         request = Request(EQUIVALENT, dim=nodes, attributes=count)
         pair = taming.tamed(lambda part: builder(part, request), bound)(choices)
-        model = parts.refitted(
-            choices.part("parts"), pair.model, fixed_laws, kernel, width, bound, hard
-        )
-        return model if alone else parts.paired(pair, model, tau)
+        # A drawn K and τ follow the hard map. A polynomial K could follow any but a change of
+        # units only by cancelling huge terms, so it gives way to a linear one.
+        rows = width
+        if set(hard) - {"tiny-units"}:
+            rows = width or pair.model.mixing.features
+        part = choices.part("parts")
+        model = parts.refitted(part, pair.model, fixed_laws, kernel, rows, bound)
+        if not hard:
+            return model if alone else parts.paired(pair, model, tau)
+        drawn_mixing = kernel is None and rows is None
+        model, move = parts.hardened(part, model, hard, keep_features=drawn_mixing)
+        return model if alone else parts.paired(pair, model, tau or move @ pair.tau)
 
     given = {"dim": dim, "attributes": attributes, "features": features, "laws": laws}
     return _checked(build, family=family, **given, mixing=mixing, tau=tau)

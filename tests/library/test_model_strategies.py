@@ -132,6 +132,41 @@ def test_hard_models(model):
     assert model.feature_moments(0)[0].shape == (7,)
 
 
+SHIFTABLE = [
+    "gaussian",
+    "gaussian-crl",
+    "icebeem",
+    "ivae",
+    "nonparametric-crl",
+    "score-crl",
+    "warped",
+]
+
+
+@pytest.mark.parametrize(
+    ("family", "hard"),
+    [(name, "far-means") for name in SHIFTABLE]
+    + [(name, "tiny-units") for name in (*SHIFTABLE, "ica", "linear-crl")],
+)
+@as_a_user
+@given(data=st.data())
+def test_hard_pairs_of_other_families(family, hard, data):
+    pair = data.draw(cst.equivalent_pairs(family=family, hard=hard))
+    a, rng = pair.observed[0], np.random.default_rng(0)
+    ours, theirs = (model.sample_concepts(a, 51, rng) for model in (pair.model, pair.other))
+    middle = np.median(np.abs(ours), axis=0)
+    assert middle.min() > 5_000 if hard == "far-means" else middle[0] < 0.01
+    assert np.isfinite(pair.model.mix(ours)).all() and np.isfinite(pair.model.score(ours, a)).all()
+    np.testing.assert_allclose(
+        pair.model.concept_log_prob(pair.tau(theirs), a) + pair.tau.log_abs_det(theirs),
+        pair.other.concept_log_prob(theirs, a),
+        atol=1e-4,
+    )
+    expected = pair.other.mix(theirs)
+    found = pair.model.mix(pair.tau(theirs))
+    np.testing.assert_allclose(found, expected, atol=1e-5 * (1 + np.abs(expected).max()))
+
+
 def test_reaches(reach):
     def differs_unobserved(pair):
         c = np.ones(pair.space.dim)

@@ -183,3 +183,9 @@ def test_mixing_matrices_reach_and_shrink(reach, minimal):
 @given(cst.transitions(dim=st.just(5), group=st.sampled_from(["permutation", "orthogonal"])))
 def test_an_option_may_be_a_strategy(tau):
     np.testing.assert_allclose(matrix(tau) @ matrix(tau).T, np.eye(5), atol=1e-12)
+
+
+@given(cst.transitions(dim=3, group="affine", hard=["far-means", "tiny-units"]))
+def test_a_far_shift_in_tiny_units_can_be_undone_in_floats(tau):
+    z = np.random.default_rng(0).standard_normal((20, 3))
+    np.testing.assert_allclose(tau.inverse()(tau(z)), z, atol=1e-5)
