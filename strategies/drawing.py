@@ -22,7 +22,7 @@ from cmm_props.model.choices import (
 
 T = TypeVar("T")
 
-BLOCK, SEED = 48, 8
+BLOCK, SEED = 32, 8
 """Bytes drawn for a case. Hypothesis is slow for each byte, and leaves later draws zero in early
 examples. So there is one draw: the first choices take a byte each, and its end seeds the rest.
 """

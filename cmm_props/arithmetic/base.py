@@ -1,7 +1,7 @@
 """The interface over which every formula is written once."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn, TypeAlias, TypeVar
+from typing import Any, NoReturn, Self, TypeAlias, TypeVar
 
 from flint import fmpq
 
@@ -12,6 +12,7 @@ Number: TypeAlias = Any
 """A number of some arithmetic. It has + − × ÷ with its own kind and with ints, and no order."""
 
 T = TypeVar("T")
+Owner = TypeVar("Owner")
 
 
 class Undecidable(ArithmeticError):
@@ -40,10 +41,18 @@ class Memo:
     """Remembers values by the identity of their owner, which is cheaper than hashing it."""
 
     def __init__(self) -> None:
-        self._memo: dict[tuple[int, str], tuple[object, Any]] = {}
+        self._memo: dict[tuple[int, object], tuple[object, Any]] = {}
 
     def forget(self) -> None:
         self._memo.clear()
+
+    def of(self, owner: Owner, compute: Callable[[Owner, Self], T]) -> T:
+        """`once` for the inner loops, where a closure for each call would cost more than a hit."""
+        entry = self._memo.get(key := (id(owner), compute))
+        if entry is None:
+            entry = self._memo[key] = (owner, compute(owner, self))
+        value: T = entry[1]
+        return value
 
     def once(self, owner: object, what: str, compute: Callable[[], T]) -> T:
         key = (id(owner), what)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from flint import fmpq, fmpq_mpoly
 
 from cmm_props.arithmetic.base import Undecidable, refuse_branch, whole_power
-from cmm_props.arithmetic.rationals import ONE, ZERO, common_denominator
+from cmm_props.arithmetic.rationals import HALF, ONE, ZERO, common_denominator
 
 if TYPE_CHECKING:
     from cmm_props.arithmetic.exact import ExactArithmetic
@@ -19,6 +19,7 @@ Logs: TypeAlias = tuple[tuple[fmpq, Any], ...]
 """Σ weight·log |base|. A base is a rational, a polynomial, or the name of an opaque constant."""
 
 MAX_POWER = 4096
+_SIMPLE = (HALF, ONE)
 MAX_PRODUCT_TERMS = 400_000
 
 
@@ -60,8 +61,9 @@ def _cancel_at_once(logs: Logs) -> bool:
     """A short way for the common case: rational bases with weights ±½ or ±1, and log 2π."""
     square, two_pi = ONE, ZERO
     for weight, base in logs:
-        if type(base) is fmpq and weight.height_bits() <= 2 and (power := weight + weight).q == 1:
-            square *= base**power.p
+        if type(base) is fmpq and (size := abs(weight)) in _SIMPLE:
+            factor = base if size == HALF else base * base
+            square = square * factor if size == weight else square / factor
         elif type(base) is str and base == "2π":
             two_pi += weight
         else:
@@ -105,7 +107,7 @@ class Symbolic:
 
     def __sub__(self, other: Any) -> "Symbolic":
         if type(other) is Symbolic and self.bottom is None and other.bottom is None:
-            logs = self.logs + tuple([(-weight, base) for weight, base in other.logs])
+            logs = (*self.logs, *[(-weight, base) for weight, base in other.logs])
             return Symbolic(self.ar, self.top - other.top, None, logs)
         return self.__add__(-other)
 

@@ -1,7 +1,6 @@
 """Definition 2: a CMM class 𝒬 × {B} × 𝒦, and what Definitions 3, 4 and 6 say of it."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from cmm_props.arithmetic.statements import (
     Statement,
@@ -11,6 +10,7 @@ from cmm_props.arithmetic.statements import (
     fact,
     positive,
 )
+from cmm_props.model.caching import cached_property
 from cmm_props.model.indexing_classes import IndexingClass
 from cmm_props.model.laws import Categorical, Law
 from cmm_props.model.mixing_classes import MixingClass

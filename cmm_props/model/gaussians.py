@@ -1,7 +1,7 @@
 """Gaussian laws."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from cmm_props.arithmetic.polynomials import Exponents, Polynomial
 from cmm_props.arithmetic.rationals import HALF, ONE, Matrix, Vector, show
 from cmm_props.arithmetic.statements import Statement, equal
 from cmm_props.errors import InputError
+from cmm_props.model.caching import cached_property
 from cmm_props.model.laws import Law
 from cmm_props.model.layers import Affine
 from cmm_props.model.transitions import Diffeomorphism, Transition

@@ -27,6 +27,14 @@ from cmm_props.model.transitions import Diffeomorphism, Permutation, Transition
 from cmm_props.model.values import Value
 
 
+def _log_density(law: "Law", c: Point) -> Number:
+    return law.log_kernel(c) - c.ar.of(law, _log_normaliser)
+
+
+def _log_normaliser(law: "Law", ar: Arithmetic) -> Number:
+    return law.log_normaliser(ar)
+
+
 class Law(Value):
     """A probability law. Unless a subclass says otherwise, it has a positive density on ℝᵏ."""
 
@@ -54,12 +62,7 @@ class Law(Value):
 
     def log_density(self, c: Any) -> Number:
         """log dP/dν at a concept of `almost_everywhere`."""
-        ar = c.ar
-        return c.once(
-            self,
-            "log density",
-            lambda: self.log_kernel(c) - ar.once(self, "log Z", lambda: self.log_normaliser(ar)),
-        )
+        return c.of(self, _log_density)
 
     def log_prob(self, concepts: Any) -> Array:
         """`log_density` for an array of concepts."""

@@ -1,6 +1,5 @@
 """The layers that transitions of ℝᵏ are words in. Each has an inverse in closed form."""
 
-from functools import cached_property
 from typing import Self
 
 from flint import fmpq, fmpq_mat
@@ -10,6 +9,7 @@ from cmm_props.arithmetic.base import Number, Point
 from cmm_props.arithmetic.polynomials import Polynomial
 from cmm_props.arithmetic.rationals import ZERO, Matrix, Vector, show
 from cmm_props.errors import InputError, unknown
+from cmm_props.model.caching import cached_property
 from cmm_props.model.values import Value
 
 

@@ -1,6 +1,5 @@
 """Definition 1: a concept modulation model (Q, B, K). Definition 7: its attribute potentials."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from cmm_props.arithmetic.batched import Array, floats, real_points
 from cmm_props.arithmetic.rationals import Vector
 from cmm_props.errors import InputError, Unsupported
 from cmm_props.model import arrays, moments
+from cmm_props.model.caching import cached_property
 from cmm_props.model.laws import Categorical, Law
 from cmm_props.model.mixings import Mixing
 from cmm_props.model.modulations import Indexing, Modulation

@@ -56,7 +56,7 @@ def potentials_preserved(
 ) -> Statement:
     """Δ′(a, a₀)(c) = Δ(a, a₀)(τ(c)) at each attribute, for ν-almost every c."""
     return for_each(
-        attributes,
+        [a for a in attributes if a != anchor],  # where both sides are 0
         lambda a: almost_everywhere(
             model.space,
             lambda c: equal(other.potential(c, a, anchor), model.potential(tau(c), a, anchor)),

@@ -1,7 +1,6 @@
 """Transitions of concept space. τ takes the other model's concepts to the model's."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any, Self, overload
 
 import numpy as np
@@ -15,6 +14,7 @@ from cmm_props.arithmetic.ratios import LogRatio
 from cmm_props.arithmetic.statements import Statement, all_of, fact, iff, positive
 from cmm_props.errors import InputError
 from cmm_props.model.arrays import atoms
+from cmm_props.model.caching import cached_property
 from cmm_props.model.layers import Affine, Componentwise, Layer
 from cmm_props.model.spaces import Atoms, Concept, Space
 from cmm_props.model.values import Value
@@ -125,7 +125,7 @@ class Diffeomorphism(Transition):
     def __call__(self, c: ArrayLike) -> Array: ...
     def __call__(self, c: Any) -> Any:
         if isinstance(c, Point):
-            return self._path(c)[-1] if self.layers else c
+            return c.of(self, Diffeomorphism._path)[-1] if self.layers else c
         ar, point = batch(c, self.dim)
         return ar.gather(self(point))
 
@@ -134,13 +134,12 @@ class Diffeomorphism(Transition):
         if not isinstance(c, Point):
             ar, point = batch(c, self.dim)
             return ar.gather(self.log_abs_det(point))
+        return c.of(self, Diffeomorphism._log_abs_det)
 
-        def total() -> Number:
-            steps = zip(self.layers, (c, *self._path(c)), strict=False)
-            terms = [layer.log_abs_det(point) for layer, point in steps]
-            return sum(terms[1:], terms[0]) if terms else c.ar.number(ZERO)
-
-        return c.once(self, "log det", total)
+    def _log_abs_det(self, c: Point) -> Number:
+        steps = zip(self.layers, (c, *c.of(self, Diffeomorphism._path)), strict=False)
+        terms = [layer.log_abs_det(point) for layer, point in steps]
+        return sum(terms[1:], terms[0]) if terms else c.ar.number(ZERO)
 
     def jacobian(self, c: Any) -> Any:
         """J[..., i, j] = ∂τ_i/∂c_j."""
@@ -151,14 +150,10 @@ class Diffeomorphism(Transition):
 
     def _path(self, c: Point) -> Sequence[Point]:
         """The image of c after each layer."""
-
-        def images() -> list[Point]:
-            points = [c]
-            for layer in self.layers:
-                points.append(Point(c.ar, layer.apply(points[-1])))
-            return points[1:]
-
-        return c.once(self, "path", images)
+        points = [c]
+        for layer in self.layers:
+            points.append(Point(c.ar, layer.apply(points[-1])))
+        return points[1:]
 
     def __matmul__(self, earlier: Self) -> Self:
         self._require_composable(earlier)

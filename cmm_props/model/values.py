@@ -213,26 +213,27 @@ def leaves(field: object) -> list[Any]:
     return found
 
 
-def _spell(items: Iterable[Any], parts: list[object], digests: dict[int, bytes]) -> None:
+def _spell(items: Iterable[Any], parts: list[object], spelt: dict[int, list[object]]) -> None:
     for item in items:
         kind = type(item)
         if kind is fmpq:
-            parts += (int(item.p), int(item.q))
-        elif kind is tuple:
-            parts.append(None)
-            _spell(item, parts, digests)
-        elif isinstance(item, Value):
-            if id(item) not in digests:  # a class holds the same laws as its models
-                inner: list[object] = [kind.__name__]
-                _spell([getattr(item, name) for name, _ in _converters(kind)], inner, digests)
-                digests[id(item)] = blake2b(marshal.dumps(inner, 2), digest_size=8).digest()
-            parts.append(digests[id(item)])
-        else:
+            # Zeros are common, and testing for one is several times quicker than reading it.
+            parts += (int(item.p), int(item.q)) if item else (0, 1)
+        elif kind is int or not (kind is tuple or isinstance(item, Value)):
             parts.append(item)
+        elif id(item) in spelt:  # a class holds the same laws as its models
+            parts += spelt[id(item)]
+        else:
+            start = len(parts)
+            parts.append(kind.__name__)
+            inner = item if kind is tuple else [getattr(item, x) for x, _ in _converters(kind)]
+            _spell(inner, parts, spelt)
+            if kind is not tuple or (item and type(item[0]) is not fmpq):
+                spelt[id(item)] = parts[start:]
 
 
 def fingerprint(value: Value) -> int:
     """64 bits that tell values apart, the same in every process."""
-    digests: dict[int, bytes] = {}
-    _spell((value,), [], digests)
-    return int.from_bytes(digests[id(value)], "big")
+    parts: list[object] = []
+    _spell((value,), parts, {})
+    return int.from_bytes(blake2b(marshal.dumps(parts, 2), digest_size=8).digest(), "big")

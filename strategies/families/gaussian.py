@@ -1,5 +1,7 @@
 """Gaussian laws, and affine transitions."""
 
+from functools import cache
+
 from cmm_props.families.gaussian import FAMILY, GaussianModulation
 from cmm_props.families.plans import Setting
 from cmm_props.families.registry import register_family
@@ -9,6 +11,8 @@ from cmm_props.model.layers import Affine
 from cmm_props.model.transitions import Diffeomorphism
 
 from .. import continuous, tables
+
+_modulation = cache(GaussianModulation)
 
 
 def gaussian(choices: Choices, dim: int) -> Gaussian:
@@ -20,7 +24,7 @@ def setting(choices: Choices, request: Request) -> Setting:
     dim, part = continuous.dimension(choices, request), choices.part("tau")
     layer = Affine(tables.invertible(part, dim), part.picks(tables.REALS, dim))
     return Setting(
-        GaussianModulation(dim),
+        _modulation(dim),
         Diffeomorphism(dim, (layer,)),
         lambda part, _: gaussian(part, dim),
         group="affine",
