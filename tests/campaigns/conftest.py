@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -90,7 +91,14 @@ def start(folder):
         environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
         started.append(
             subprocess.Popen(
-                command, cwd=cwd, env=environment, encoding="utf-8", process_group=0, **streams
+                command,
+                cwd=cwd,
+                env=environment,
+                encoding="utf-8",
+                process_group=0,
+                # A shell starts background jobs with SIGINT ignored, and children inherit that.
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+                **streams,
             )
         )
         return started[-1]

@@ -76,13 +76,15 @@ def leaves(statement):
     return [leaf for part in parts for leaf in leaves(part)]
 
 
-@pytest.mark.parametrize("id", ["thm2", "thm3"])
-def test_finite_statements_build_over_numbers_with_no_truth_value(id):
+# thm3 compares the features at two attributes, and the potential at three concepts. thm2 compares
+# the laws once and 2 × 3 densities, and then for each of two members the laws and 3 densities.
+@pytest.mark.parametrize(("id", "equations"), [("thm2", 15), ("thm3", 5)])
+def test_finite_statements_build_over_numbers_with_no_truth_value(id, equations):
     claim = claim_named(id)
     case = opaque_case(claim.kind)
     for premise in claim.kept:
         assert leaves(premise(case))
-    assert sum(isinstance(leaf, s.Equal) for leaf in leaves(claim.conclusion(case))) >= 8
+    assert sum(isinstance(leaf, s.Equal) for leaf in leaves(claim.conclusion(case))) == equations
 
 
 def test_the_number_type_does_catch_a_branch():
