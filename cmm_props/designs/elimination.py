@@ -131,7 +131,7 @@ class Echelon:
             for other in tail:
                 self._steps_using[other].append(step)
             # Fill-in scatters over all the active rows, and many of them outgrow the caches.
-            fill = len(tail) * (2 + len(active.rows) // 10_000)
+            fill = len(tail) * (2 + len(active.rows) // 3_000)
             for i in active.columns.pop(column):
                 reduced[i][1][step] = multiplier = active.rows[i].pop(column)
                 self._budget.spend(fill + 2 * _OVERHEAD, max(bits, size(multiplier)))
