@@ -138,3 +138,11 @@ def test_latex_has_a_symbol_for_all_that_our_claims_say():
     for claim in claims().values():
         for sentence in (claim.summary, *(part.meaning for part in claim.kept)):
             assert "[U+" not in latex.prose(sentence), sentence
+
+
+def test_every_finite_witness_of_the_gallery_can_be_stated_in_lean():
+    """This needs no Lean, so it guards `make proofs` wherever that is skipped."""
+    finite = [w for w in map(Witness.load, GALLERY) if w.case.space.weights is not None]
+    assert len(finite) > 30
+    for witness in finite:
+        assert "theorem counterexample" in lean_source(verify(witness))

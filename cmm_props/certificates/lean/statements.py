@@ -230,7 +230,7 @@ _STATED: dict[object, str | Proposition | Callable[[Data], Proposition]] = {
     PROP7.conclusion: Proposition(
         "∃ σ ∈ relating M.K M'.K, Componentwise σ",
         remark="Proposition 7 says this, and more of σ.",
-        part="τ is a componentwise map",
+        part="τ is componentwise",
     ),
     theorem_2.THM2.conclusion: _theorem_2,
     THM2_NO_ANCHOR.conclusion: _I,
