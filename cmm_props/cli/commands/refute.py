@@ -11,7 +11,7 @@ from cmm_props.files import require_place
 if TYPE_CHECKING:
     from cmm_props.certificates.witness import Witness
 
-SUMMARY = "find a smallest counterexample to a claim, or to a claim without some premises"
+SUMMARY = "search for a small counterexample to a claim, or to a claim without some premises"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
