@@ -12,7 +12,6 @@ from cmm_props.arithmetic.rationals import ONE, ZERO, Vector, rational, show
 from cmm_props.arithmetic.symbolic import Logs, Symbolic
 
 SYMBOLS = 128
-ORIGIN = (0,) * SYMBOLS
 FEW_SYMBOLS = 8
 """FLINT packs this many exponents into one word, and is quicker then."""
 

@@ -39,7 +39,7 @@ def parse(content: bytes) -> Any:
             parse_int=_whole,
             parse_float=_decimal,
             parse_constant=_inexact,
-            object_pairs_hook=_object,
+            object_pairs_hook=unique_keys,
         )
     except RecursionError:
         raise limits.past("its nesting is too deep", limits.MAX_NESTING) from None
@@ -80,7 +80,7 @@ def _inexact(text: str) -> NoReturn:
     raise InputError(f'{text:.40} is not an exact rational: write a fraction in quotes, as "3/4"')
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
         if key in found:

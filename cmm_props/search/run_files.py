@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from cmm_props.arithmetic.verdicts import GRADES
+from cmm_props.certificates.documents import unique_keys
 from cmm_props.claims.claim import HOLDS, REFUTED
 from cmm_props.errors import InputError
 from cmm_props.files import write_atomically
@@ -110,29 +111,20 @@ def read_object(path: str | os.PathLike[str]) -> dict[str, Any]:
         raise InputError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
     try:
         text = content.decode(json.detect_encoding(content)).strip("\ufeff \t\r\n")
-        data = json.loads(text, object_pairs_hook=_object) if text.startswith("{") else {}
+        data = json.loads(text, object_pairs_hook=unique_keys) if text.startswith("{") else {}
     except UnicodeDecodeError:
         raise InputError("it is not UTF-8 text") from None
     except json.JSONDecodeError as error:
         early = error.msg.startswith("Unterminated") or not set(text[error.pos :]) & set("}]")
         fault = "cut short" if early and error.msg != "Extra data" else "damaged"
         raise InputError(f"it is {fault}: {error.msg.lower()}, line {error.lineno}") from None
-    except InputError:
-        raise
+    except InputError as error:
+        raise InputError(f"it is damaged: {error}") from None
     except (RecursionError, ValueError):
         raise InputError("it is damaged: it nests too deep, or has too long a number") from None
     if not text:
         raise InputError("it is empty")
     return dict(data)
-
-
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise InputError(f"it is damaged: the key {key[:40]!r} appears twice in one object")
-        found[key] = value
-    return found
 
 
 def decode(kind: type[T], data: Any, where: str = "") -> T:
