@@ -1,6 +1,6 @@
 """A model and the second model that `identifiability` found, as a witness."""
 
-from cmm_props.claims.identifiable import IDENTIFIABLE
+from cmm_props.claims.false_forms.identifiable import IDENTIFIABLE
 from cmm_props.errors import InputError, Unsupported
 from cmm_props.families.interventional import InterventionalGaussian
 from cmm_props.families.registry import may_be_of

@@ -4,7 +4,7 @@ import pytest
 
 import cmm_props
 from cmm_props.arithmetic import linear
-from cmm_props.claims import proposition_5, proposition_6
+from cmm_props.claims.causal import proposition_5, proposition_6
 from cmm_props.families.causal import linear as structures
 from cmm_props.families.causal.markov import MarkovModulation
 from cmm_props.families.causal.readings import Reading

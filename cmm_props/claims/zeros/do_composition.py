@@ -7,9 +7,9 @@ law. Without one, a combination can reach values of the parents that no experime
 from typing import Any
 
 from cmm_props.arithmetic.statements import Statement, all_of, fact, named
-from cmm_props.claims import causal
 from cmm_props.claims import premises as p
-from cmm_props.claims.composite import candidate_disjoint, composed, disjoint_targets
+from cmm_props.claims.causal import shared
+from cmm_props.claims.causal.composite import candidate_disjoint, composed, disjoint_targets
 from cmm_props.claims.zeros.regions import support
 from cmm_props.families.causal.cases import Composition
 from cmm_props.families.discrete_crl import do_of
@@ -72,7 +72,7 @@ DO_COMPOSITION = Claim(
     given=(p.in_class, p.feature_equivalent, composed, do_interventions),
     premises=(
         p.blackwell,
-        causal.one_dag,
+        shared.one_dag,
         disjoint_targets,
         candidate_disjoint,
         p.anchor_observed,

@@ -22,8 +22,8 @@ from cmm_props.arithmetic.statements import (
     iff,
     named,
 )
-from cmm_props.claims import causal
 from cmm_props.claims import premises as p
+from cmm_props.claims.causal import shared
 from cmm_props.families.causal.cases import Environments
 from cmm_props.families.causal.interventions import Interventions
 from cmm_props.families.causal.linear import factor_of, gram, shift_of
@@ -117,12 +117,12 @@ def identifiable(case: Environments) -> Statement:
         identity = for_each(case.ours.targets, lambda i: quadratic_identity(case, sigma, i))
         parts = [named("the quadratic identity, with b = 0", identity)]
         if perfect and case.theirs.are_perfect():
-            return all_of(*parts, causal.identified(case, tau, GROUP))
+            return all_of(*parts, shared.identified(case, tau, GROUP))
         return all_of(*parts, named("τ is linear", NamedGroup("linear").contains(tau)))
 
-    parts = [causal.for_the_transition(case, about)]
+    parts = [shared.for_the_transition(case, about)]
     if (candidate := case.rival) is not None and perfect and case.ours.reach_all_nodes():
-        fitted = named(causal.CANDIDATE, deferred(lambda: refits(case, candidate)))
+        fitted = named(shared.CANDIDATE, deferred(lambda: refits(case, candidate)))
         parts.append(iff(fitted, NamedGroup(GROUP).contains(candidate)))
     return all_of(parts)
 
@@ -143,16 +143,16 @@ PROP5 = Claim(
         p.blackwell,
         p.anchor_observed,
         centred,
-        causal.one_dag,
-        causal.single_node,
+        shared.one_dag,
+        shared.single_node,
         p.feature_equivalent,
     ),
-    premises=(causal.all_nodes,),
+    premises=(shared.all_nodes,),
     conclusion=identifiable,
     regions=(
-        *causal.graph_regions(1),
+        *shared.graph_regions(1),
         Region("soft", lambda j: _has_soft(j.case), least_attributes=4, least_dim=2),
-        *causal.candidate_regions(1),
+        *shared.candidate_regions(1),
     ),
     route="refit: under a drawn shear, shift, linear map, quadratic bend or twist, no model on any "
     "DAG has the transported laws, unless the map is a scaled permutation",
@@ -169,7 +169,7 @@ def identity(case: Environments) -> Statement:
     def about(tau: Diffeomorphism) -> Statement:
         return for_each(case.ours.targets, lambda i: displayed(tau.inverse(), i))
 
-    return named("the quadratic identity", causal.for_the_transition(case, about))
+    return named("the quadratic identity", shared.for_the_transition(case, about))
 
 
 PROP5_IDENTITY = Claim(
@@ -180,15 +180,15 @@ PROP5_IDENTITY = Claim(
     families=("gaussian-crl",),
     given=PROP5.given,
     conclusion=identity,
-    regions=(causal.SHEARED, TWISTED),
+    regions=(shared.SHEARED, TWISTED),
 )
 
 
 def linear_transition(case: Environments) -> Statement:
     """τ is linear, and no candidate but an affine one leaves every law Gaussian."""
-    parts = [named("τ is linear", causal.for_the_transition(case, NamedGroup("linear").contains))]
+    parts = [named("τ is linear", shared.for_the_transition(case, NamedGroup("linear").contains))]
     if (candidate := case.rival) is not None:
-        gaussian = named(causal.CANDIDATE, _all_gaussian(case, candidate))
+        gaussian = named(shared.CANDIDATE, _all_gaussian(case, candidate))
         parts.append(iff(gaussian, NamedGroup("affine").contains(candidate)))
     return all_of(parts)
 
@@ -200,8 +200,8 @@ PROP5_SOFT = Claim(
     kind=Environments,
     families=("gaussian-crl",),
     given=(*PROP5.given, soft),
-    premises=(causal.each_node,),
+    premises=(shared.each_node,),
     conclusion=linear_transition,
-    regions=(causal.graph_regions(1)[0], causal.SHEARED, *causal.candidate_regions(1)),
+    regions=(shared.graph_regions(1)[0], shared.SHEARED, *shared.candidate_regions(1)),
     route="refit: under a drawn quadratic bend or twist, some transported law is not Gaussian",
 )

@@ -14,8 +14,8 @@ from cmm_props.arithmetic.statements import (
     has_rank,
     named,
 )
-from cmm_props.claims import causal
 from cmm_props.claims import premises as p
+from cmm_props.claims.causal import shared
 from cmm_props.errors import InputError
 from cmm_props.families.causal.cases import Environments
 from cmm_props.families.causal.linear import factor_of, gram, leading
@@ -135,7 +135,7 @@ def identifiable(case: Environments) -> Statement:
         thetas = {k: pseudo_precision(case.model, k) for k in case.observed}
         return all_of(
             displayed(case, t, thetas),
-            causal.identified(case, Diffeomorphism(dim, (Affine.linear(t),)), "permutation"),
+            shared.identified(case, Diffeomorphism(dim, (Affine.linear(t),)), "permutation"),
             named("M is recovered from the Θ_k", deferred(lambda: recovered(case, thetas))),
         )
 
@@ -152,15 +152,15 @@ PROP4 = Claim(
         p.in_class,
         linear_mixing,
         p.anchor_observed,
-        causal.single_node,
+        shared.single_node,
         perfect,
         p.feature_equivalent,
     ),
-    premises=(causal.all_nodes, full_rank, fixed_scale),
+    premises=(shared.all_nodes, full_rank, fixed_scale),
     conclusion=identifiable,
     # With one node and a fixed scale τ = id, and such a case counts toward no region.
     regions=(
-        *causal.graph_regions(1),
+        *shared.graph_regions(1),
         Region(
             "more-features",
             lambda j: j.case.models[0].mixing.features > j.case.space.dim,
@@ -186,5 +186,5 @@ PROP4_IDENTITIES = Claim(
     given=(p.in_class, linear_mixing, p.feature_equivalent),
     premises=(full_rank,),
     conclusion=identities,
-    regions=(causal.SHEARED,),
+    regions=(shared.SHEARED,),
 )

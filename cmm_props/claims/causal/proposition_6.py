@@ -15,8 +15,8 @@ from cmm_props.arithmetic.statements import (
     labelled,
     named,
 )
-from cmm_props.claims import causal
 from cmm_props.claims import premises as p
+from cmm_props.claims.causal import shared
 from cmm_props.families.causal.cases import Environments
 from cmm_props.model.models import Model
 from cmm_props.model.transitions.base import Diffeomorphism
@@ -96,7 +96,7 @@ def candidate_is_refuted(case: Environments) -> Statement:
         moved = (contrast(case.model, pair, candidate(c)) for pair in case.ours.pairs())
         return all_of(one_sparse([c.ar.dot(column, each) for column in columns]) for each in moved)
 
-    fitted = named(causal.CANDIDATE, almost_everywhere(case.space, stays_sparse))
+    fitted = named(shared.CANDIDATE, almost_everywhere(case.space, stays_sparse))
     return iff(fitted, NamedGroup(GROUP).contains(candidate))
 
 
@@ -108,10 +108,10 @@ def identifiable(case: Environments) -> Statement:
                 almost_everywhere(case.space, lambda c: stays_one_sparse(case, c)),
             ),
             identities(case, tau),
-            causal.identified(case, tau, GROUP),
+            shared.identified(case, tau, GROUP),
         )
 
-    return all_of(causal.for_the_transition(case, about), candidate_is_refuted(case))
+    return all_of(shared.for_the_transition(case, about), candidate_is_refuted(case))
 
 
 PROP6 = Claim(
@@ -121,9 +121,9 @@ PROP6 = Claim(
     kind=Environments,
     families=("score-crl",),
     given=(p.in_class, p.blackwell, p.common_support, p.anchor_observed, p.feature_equivalent),
-    premises=(causal.pair_per_node, causal.candidate_coupled),
+    premises=(shared.pair_per_node, shared.candidate_coupled),
     conclusion=identifiable,
-    regions=(*causal.graph_regions(2), *causal.candidate_regions(2)),
+    regions=(*shared.graph_regions(2), *shared.candidate_regions(2)),
     route="refit: under a drawn shear, linear map, quadratic bend or twist, some score contrast is "
     "no longer one-sparse, which rules out every candidate, unless the map is componentwise",
 )
@@ -135,6 +135,6 @@ PROP6_IDENTITIES = Claim(
     kind=Environments,
     families=("score-crl",),
     given=PROP6.given,
-    conclusion=lambda case: causal.for_the_transition(case, lambda tau: identities(case, tau)),
-    regions=(causal.SHEARED_PAIR,),
+    conclusion=lambda case: shared.for_the_transition(case, lambda tau: identities(case, tau)),
+    regions=(shared.SHEARED_PAIR,),
 )

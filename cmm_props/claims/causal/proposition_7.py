@@ -13,9 +13,9 @@ from cmm_props.arithmetic.statements import (
     implies,
     named,
 )
-from cmm_props.claims import causal
 from cmm_props.claims import premises as p
-from cmm_props.claims.proposition_6 import GROUP, candidate_is_refuted
+from cmm_props.claims.causal import shared
+from cmm_props.claims.causal.proposition_6 import GROUP, candidate_is_refuted
 from cmm_props.families.causal import paired_ratios
 from cmm_props.families.causal.cases import Environments
 from cmm_props.families.causal.grids import GridModulation, ratio
@@ -71,10 +71,10 @@ def identity(case: Environments, tau: Any) -> Statement:
 
 def identifiable(case: Environments) -> Statement:
     def about(tau: Any) -> Statement:
-        return all_of(identity(case, tau), causal.identified(case, tau, GROUP))
+        return all_of(identity(case, tau), shared.identified(case, tau, GROUP))
 
     return all_of(
-        causal.for_the_transition(case, about),
+        shared.for_the_transition(case, about),
         candidate_is_refuted(case),
         deferred(lambda: no_other_permutation(case)),
     )
@@ -93,11 +93,11 @@ PROP7 = Claim(
         p.common_support,
         p.anchor_observed,
         p.feature_equivalent,
-        causal.candidate_coupled,
+        shared.candidate_coupled,
     ),
-    premises=(causal.pair_per_node, nondegenerate_ratio),
+    premises=(shared.pair_per_node, nondegenerate_ratio),
     conclusion=identifiable,
-    regions=(*causal.graph_regions(2), *causal.candidate_regions(2)),
+    regions=(*shared.graph_regions(2), *shared.candidate_regions(2)),
     route=f"enumerate: every permutation of a grid of up to {paired_ratios.MAX_CELLS} cells; "
     "refit on ℝᵏ: under a drawn shear, linear map, quadratic bend or twist, some ratio depends on "
     "two nodes, unless the map is componentwise",
@@ -110,6 +110,6 @@ PROP7_IDENTITY = Claim(
     kind=Environments,
     families=("nonparametric-crl",),
     given=(p.in_class, p.blackwell, p.common_support, p.anchor_observed, p.feature_equivalent),
-    conclusion=lambda case: causal.for_the_transition(case, lambda tau: identity(case, tau)),
-    regions=(causal.SHEARED_PAIR,),
+    conclusion=lambda case: shared.for_the_transition(case, lambda tau: identity(case, tau)),
+    regions=(shared.SHEARED_PAIR,),
 )

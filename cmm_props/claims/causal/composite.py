@@ -3,8 +3,8 @@
 from typing import Any
 
 from cmm_props.arithmetic.statements import Statement, all_of, almost_everywhere, equal, fact, named
-from cmm_props.claims import causal
 from cmm_props.claims import premises as p
+from cmm_props.claims.causal import shared
 from cmm_props.errors import InputError
 from cmm_props.families.causal.cases import Composition
 from cmm_props.model.cases import relations
@@ -59,7 +59,7 @@ def extrapolates(case: Composition) -> Statement:
     # Potentials against an unobserved anchor may differ while a_J is still determined.
     if case.anchor not in case.observed:
         return features
-    return all_of(features, causal.for_the_transition(case, about))
+    return all_of(features, shared.for_the_transition(case, about))
 
 
 def _is_new(case: Any) -> bool:
@@ -84,7 +84,7 @@ COMPOSITE = Claim(
     families=("finite", "gaussian-crl", "score-crl", "nonparametric-crl"),
     given=(p.in_class, p.blackwell, p.feature_equivalent, composed),
     premises=(
-        causal.one_dag,
+        shared.one_dag,
         disjoint_targets,
         candidate_disjoint,
         p.anchor_observed,

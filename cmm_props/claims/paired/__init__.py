@@ -1,0 +1,1 @@
+"""Claims about families whose concept is a pair of views."""
