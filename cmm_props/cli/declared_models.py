@@ -8,7 +8,7 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from cmm_props import files
-from cmm_props.cli import terminal
+from cmm_props.cli.second_models import save_and_print
 from cmm_props.errors import InputError, unknown
 from cmm_props.identification.results import IDENTIFIABLE, NOT_IDENTIFIABLE, identify
 from cmm_props.parametric.declarations import is_declared
@@ -99,17 +99,6 @@ def identify_declared(arguments: argparse.Namespace) -> int:
             seed=arguments.seed or 0,
             effort=1 if arguments.effort is None else arguments.effort,
         )
-        data, lines = found.to_json() | {"up_to": arguments.up_to, "witness": None}, [str(found)]
-    try:
-        if arguments.witness is not None and found.witness is not None:
-            found.witness.save(arguments.witness, force=arguments.force)
-            data["witness"] = arguments.witness
-            lines.append(f"saved to {arguments.witness}")
-        elif arguments.witness is not None:
-            lines.append("no second model was found, so no witness is saved")
-    finally:  # a full disk must not cost the result
-        if arguments.json:
-            terminal.print_json(data)
-        else:
-            print("\n".join(lines))
+        data, lines = found.to_json() | {"up_to": arguments.up_to}, [str(found)]
+    save_and_print(arguments, data, lines, lambda: found.witness)
     return int(found.status not in (IDENTIFIABLE, NOT_IDENTIFIABLE))

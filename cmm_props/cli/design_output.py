@@ -95,7 +95,8 @@ def as_csv(result: Answer) -> str:
     numbers: dict[int, int] = {}
     run_next = set(result.next.conditions)
     assumes = f"potentials affine in phi at order {result.order}; no sampling noise"
-    assumes += "; zeros allowed" * result.allow_zeros
+    if result.allow_zeros:
+        assumes += "; zeros allowed"
     for target in result.targets:
         functional = ""
         if target.functional:
@@ -188,7 +189,10 @@ def _reading(result: Answer) -> list[str]:
         ),
         ("control", (_some(reading.controls) if sizes[0] else "not observed") * mixed),
         ("counts", f"{counted(reading.rows, 'row')}, {counted(len(design.factors), 'factor')}"),
-        ("observed", f"{counted(len(design.observed), 'condition')}" + f": {kinds}" * mixed),
+        (
+            "observed",
+            f"{counted(len(design.observed), 'condition')}" + (f": {kinds}" if mixed else ""),
+        ),
     ]
     how = ", ".join(filter(None, form))
     room = max(_WIDTH - len(how) - len("Read … ()"), 30)

@@ -115,10 +115,9 @@ class Answer:
                 "the convex hull of φ over the observed conditions and the targets "
                 "(thm4-faces-per-target). So none vanishes part of the way along a range of doses."
             )
-        low = " The level -1 is absence." * (self.design.reading.levels == "-1/+1")
-        low += " Each level of a category counts as a factor." * bool(
-            self.design.reading.categories
-        )
+        low = " The level -1 is absence." if self.design.reading.levels == "-1/+1" else ""
+        if self.design.reading.categories:
+            low += " Each level of a category counts as a factor."
         return (
             "There are finitely many states. A factor or an interaction may wipe one out, and "
             f"adding a factor never brings one back (cor1-zeros-subsets).{low}"

@@ -143,7 +143,8 @@ class Identification:
             return f"globally, {where}, by a Gröbner basis. {chance}"
         if self._case is not None:
             found = f"a second model, {_FORMS[self._case.form]}"
-            found += f", where {SAMPLED}" * self._case.is_sampled
+            if self._case.is_sampled:
+                found += f", where {SAMPLED}"
             if problem.main in decision.local.moving:
                 return f"{found}. It is one of a continuous family"
             if not is_generic or self._found_at == tried:
@@ -168,7 +169,7 @@ class Identification:
             )
         searched = f" at {counted(tried, 'truth')}" if is_generic else ""
         has_pieces = problem.has_equations or any(x[0] == "sqrt" for x in problem.features.steps)
-        where = " through the members tried" * (has_pieces and is_generic)
+        where = " through the members tried" if has_pieces and is_generic else ""
         local = f"no continuous family of second models exists{where}"
         lead = f"{local}, and a search{searched} found none"
         if not decision.effort:

@@ -105,9 +105,8 @@ def counterexample(verification: Verification) -> tuple[str, list[str]]:
     if is_stated(claim):
         met = ",\n    ".join([*proved, "trivial"][1:])
         theorem = f"¬ {claim_term(claim, 'Rat')}.Holds := fun holds =>\n"
-        theorem += (
-            f"  conclusion_fails <| holds witness{'.causal' * causal} well_formed\n   ⟨{met}⟩"
-        )
+        witness = "witness.causal" if causal else "witness"
+        theorem += f"  conclusion_fails <| holds {witness} well_formed\n   ⟨{met}⟩"
     else:
         proved["conclusion_fails"] = f"¬ ({conclusion.text})"
         theorem = "\n    " + " ∧\n    ".join(f"({text})" for text in proved.values())

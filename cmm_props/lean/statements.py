@@ -104,13 +104,13 @@ def dropping(claim: Claim, term: str) -> str:
 
 def claim_term(claim: Claim, field: str) -> str:
     term = dropping(claim, claim_name(claim))
-    return f"({term} : {'Causal' * is_causal(claim.conclusion)}Claim {field})"
+    return f"({term} : {'Causal' if is_causal(claim.conclusion) else ''}Claim {field})"
 
 
 def same_parts(claim: Claim) -> str:
     """Has Lean confirm that its claim has just the premises and the conclusion of this one."""
     lifted = [x for x in claim.kept if is_causal(claim.conclusion) and not is_causal(x)]
-    premises = ", ".join(f"{part_name(x)}{' (F := F)' * (x in lifted)}" for x in claim.kept)
+    premises = ", ".join(f"{part_name(x)}{' (F := F)' if x in lifted else ''}" for x in claim.kept)
     return (
         f"example {{F : Type}} [OrderedField F] : {claim_term(claim, 'F')} =\n"
         f"    ⟨[{premises}], {part_name(claim.conclusion)}⟩ := rfl"

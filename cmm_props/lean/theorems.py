@@ -82,7 +82,7 @@ def proof(claim: Claim) -> str:
 {same_parts(claim)}
 
 theorem has_instance : {claim_term(claim, "Rat")}.HasInstance :=
-  ⟨{sample}{".causal" * causal},
+  ⟨{sample}{".causal" if causal else ""},
     {well_formed(sample, causal=causal).proof(True)},{met}
     trivial⟩
 

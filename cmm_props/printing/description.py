@@ -155,12 +155,16 @@ def conclusion_lines(judgement: Judgement) -> list[str]:
     return lines
 
 
+def _predicate(verdict: Verdict) -> str:
+    return f"is {verdict_text(verdict)}" if verdict.truth is None else verdict_text(verdict)
+
+
 def premises_sentence(judgement: Judgement) -> str:
     """Such as "Premises: 9 hold (exact), and hull is dropped", or the first that does not hold."""
     for id, verdict in judgement.premises.items():
         if not verdict.truth:
             why = f": {verdict.evidence}" if str(verdict.evidence) else ""
-            return f"The premise {id} {'is ' * (verdict.truth is None)}{verdict_text(verdict)}{why}"
+            return f"The premise {id} {_predicate(verdict)}{why}"
     grade = weakest(verdict.grade for verdict in judgement.premises.values())
     if not (dropped := judgement.claim.dropped):
         return f"Every premise holds ({grade})"
@@ -171,7 +175,7 @@ def failure_sentence(judgement: Judgement) -> str:
     """Such as "The conclusion fails (exact): features agree on A_ex, at attribute 1"."""
     verdict = judgement.conclusion
     assert verdict is not None
-    lead = f"The conclusion {'is ' * (verdict.truth is None)}{verdict_text(verdict)}"
+    lead = f"The conclusion {_predicate(verdict)}"
     where = [x for x in conclusion_lines(judgement) if not x.startswith("holds: ")]
     # Of an equivalence, the side that holds is part of the failure.
     held = [x for x in verdict.evidence.names if x.endswith(" holds but this fails")]

@@ -161,7 +161,9 @@ def _listed(case: Case, symbol: str, letter: str, members: Sequence[Any]) -> Ite
             name = letter + subscript(len(others) + 1)
             others.append(_entry(name, member.rows if type(member) is StochasticMixing else member))
         names.append(name)
-    yield [f"{symbol} = {set_text(names + ['…'] * (len(set(members)) > MOST))}", *others]
+    if len(set(members)) > MOST:
+        names.append("…")
+    yield [f"{symbol} = {set_text(names)}", *others]
 
 
 def _class(case: Case) -> Iterator[Line]:

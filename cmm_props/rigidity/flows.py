@@ -221,7 +221,9 @@ def flows_of(laws: Sequence[Observed], dim: int) -> FlowSearch:
     with suppress(Undecidable):
         gradients = gradients_of(laws, c)
         basis = independent(gradients, dim)
-        rank = f"the potentials' gradients have rank {'at most ' * (0 < len(basis) < dim - 1)}"
+        rank = (
+            f"the potentials' gradients have rank {'at most ' if 0 < len(basis) < dim - 1 else ''}"
+        )
         rank += f"{len(basis)} of {dim}"
         if len(basis) == dim:
             return FlowSearch(scope=rank)

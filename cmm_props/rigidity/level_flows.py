@@ -203,7 +203,7 @@ def flows_keeping(laws: Sequence[Law]) -> Iterator[LevelFlow]:
     potentials = gradients.independent(simple)
     plain = [x for x in potentials if not isinstance(x, Law)]
     energy = _scaled(anchor.exponent or (), -ONE)
-    bowls = [energy] * is_coercive(energy, dim)
+    bowls = [energy] if is_coercive(energy, dim) else []
     if len(potentials) < dim - 1:
         centre = [round(x) for x in np.median(typical, axis=0).clip(-1e9, 1e9)]
         bowls += [_bowl([1] * dim, centre), _bowl(range(1, dim + 1), [x + 1 for x in centre])]

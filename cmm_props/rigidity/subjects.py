@@ -11,7 +11,7 @@ from flint import fmpq
 from cmm_props.arithmetic import interop
 from cmm_props.arithmetic.base import Number, Point
 from cmm_props.arithmetic.rationals import ZERO
-from cmm_props.errors import InputError, Unsupported
+from cmm_props.errors import InputError, Unsupported, counted
 from cmm_props.model.models import Model
 from cmm_props.model.spaces import Atoms
 
@@ -116,4 +116,4 @@ def laws_of(
 
 def scope_of(count: int) -> str:
     """What every route assumes of the class."""
-    return f"{count} attribute{'s' * (count != 1)}, with the indexing and the mixing unrestricted"
+    return f"{counted(count, 'attribute')}, with the indexing and the mixing unrestricted"

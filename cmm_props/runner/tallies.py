@@ -55,7 +55,7 @@ class Shard:
     def seed(self, cell: object, options: Options) -> str:
         """No two shards of a run have the same."""
         later = f" invocation {self.invocation}" if self.invocation > 1 else ""
-        kind = " further" if self.stage else " extra" * self.extra
+        kind = " further" if self.stage else (" extra" if self.extra else "")
         return f"{options.seed} {cell} {self.region} {self.index}{kind}{later}"
 
 

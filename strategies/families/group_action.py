@@ -70,7 +70,9 @@ def _moves(basis: Matrix, blocks: list[list[Matrix]]) -> list[Affine]:
 
 def _pair(kind: type[Pair], choices: Choices, request: Request) -> Pair:
     dim, part = continuous.dimension(choices, request), choices.part("group")
-    order = request.attributes or part.pick((2, 3, 4, 4, 6, 6, 8, *(1, 12) * request.is_free))
+    order = request.attributes or part.pick(
+        (2, 3, 4, 4, 6, 6, 8, *((1, 12) if request.is_free else ()))
+    )
     flips = part.pick((1, 2, 2)) if order % 2 == 0 else 1
     group, known = _group(order // flips, flips), _blocks(order // flips, flips)
     attributes = attribute_sets.attribute_set(

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from cmm_props import files
+from cmm_props.cli.second_models import save_and_print
 from cmm_props.errors import InputError
 
 if TYPE_CHECKING:
     from cmm_props.rigidity.identifying import Identifiability
     from cmm_props.runner.environments import Count
+    from cmm_props.witnesses.witness import Witness
 
 SUMMARY = "say whether your own model, or a design of interventions, is identifiable"
 
@@ -174,12 +176,16 @@ def _of_family(arguments: argparse.Namespace) -> _Answer:
     return data, lines, next((result for result in results if result.outside), None)
 
 
+def _witness(found: "Identifiability | None") -> "Witness | None":
+    from cmm_props.witnesses.identifiability_witness import identifiability_witness
+
+    return identifiability_witness(found) if found is not None and found.outside else None
+
+
 def run(arguments: argparse.Namespace) -> int:
     """Either verdict is an answer. Only one that is left open exits with 1."""
     import sys
     from contextlib import redirect_stdout
-
-    from cmm_props.cli import terminal
 
     subject = next(name for name in _FLAGS if getattr(arguments, name) is not None)
     for owner, names in _FLAGS.items():
@@ -201,19 +207,5 @@ def run(arguments: argparse.Namespace) -> int:
         files.require_writable(path, files.WITNESS, force=force, inputs=arguments.load)
     with redirect_stdout(sys.stderr):  # what a loaded file prints must not spoil --json
         data, lines, found = _of_design(arguments) if of_design else _of_family(arguments)
-    data["witness"] = None
-    try:
-        if arguments.witness is not None and found is not None and found.outside:
-            from cmm_props.witnesses.identifiability_witness import identifiability_witness
-
-            identifiability_witness(found).save(arguments.witness, force=arguments.force)
-            data["witness"] = arguments.witness
-            lines.append(f"saved to {arguments.witness}")
-        elif arguments.witness is not None:
-            lines.append("no second model was found, so no witness is saved")
-    finally:  # a full disk must not cost the result
-        if arguments.json:
-            terminal.print_json(data)
-        else:
-            print("\n".join(lines))
+    save_and_print(arguments, data, lines, lambda: _witness(found))
     return int(data["identifiable"] is None)

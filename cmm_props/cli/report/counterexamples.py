@@ -100,7 +100,7 @@ def _card(card: Card, picture: Picture | str) -> h.Node:
     source = h.pre(".file")[documents.layout(card.witness)]
     file = h.details[h.summary["The witness file, for cmm-props verify"], source]
     wide = isinstance(picture, Picture) and picture.panels > 2
-    return h.article(".card" + ".wide" * wide, id=card.anchor)[head, facts, body, file]
+    return h.article(".card" + (".wide" if wide else ""), id=card.anchor)[head, facts, body, file]
 
 
 def cards(shown: Sequence[Card], jobs: int, progress: Callable[[int, int], None]) -> h.Node:
@@ -140,7 +140,7 @@ def audit_cards(rows: Sequence[AuditRow]) -> list[Card]:
     return [
         Card(
             anchor,
-            f"{title(row.claim, (row.premise,) * (row.status == 'needed'))} on {row.family}",
+            f"{title(row.claim, (row.premise,) if row.status == 'needed' else ())} on {row.family}",
             h.span(".badge.refuted")[row.minimality],
             f"Dropped: “{row.meaning}”" if row.meaning and row.status == "needed" else "",
             [size_text(row.size or {})],

@@ -73,7 +73,9 @@ def _bar(record: Record, region: str) -> h.Node:
     share = count / max(record.tally.cases, 1)
     thin = record.tally.distinct(region) < FEWEST_IN_REGION
     bar = h.span(".bar")[h.span(style=f"width:{share:.1%}")]
-    return h.td(".thin" if thin else "", title=f"{share:.1%}")[f"{count:,}", " ✗" * thin, bar]
+    return h.td(".thin" if thin else "", title=f"{share:.1%}")[
+        f"{count:,}", " ✗" if thin else "", bar
+    ]
 
 
 def regions(records: Sequence[Record]) -> h.Node:

@@ -53,7 +53,8 @@ class Account:
             # Bare labels may be the levels of one more category.
             levels = loose + self.labels * (self.bare and self.labels[0].is_few)
             rivals = [self._recast(loose, _LIKELIEST), self._recast(levels, CATEGORIES)]
-            rivals += [self._recast(loose, LABELS)] * all(map(self._is_part, loose))
+            if all(map(self._is_part, loose)):
+                rivals.append(self._recast(loose, LABELS))
             self._offer(f"rows that differ in column {titles(loose)} were pooled", rivals)
 
     def _doubt(self, found: list[Column], doubt: str, *roles: str, alone: bool = False) -> None:

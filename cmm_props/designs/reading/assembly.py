@@ -115,7 +115,7 @@ def _conditions(side: Entries, cutter: Cutter, coded: set[str], known: Known) ->
     for row, more in zip(side.rows, levels, strict=True):
         label, own = read(row.cells, row.doses) if row.cells else ("", {})
         if more or not label:
-            label = f"{label}+" * bool(label) + spell(more.items(), dosed=dosed)
+            label = (f"{label}+" if label else "") + spell(more.items(), dosed=dosed)
         found.append(Condition(label, levels_of(own | more)))
     return found
 

@@ -191,5 +191,6 @@ def model_terms(numbers: list[Column]) -> list[Column]:
         if len(parts := parts if parts[1:] else list(heading)) > 1 and named.keys() >= set(parts):
             rows = set(records([column, *map(named.__getitem__, parts)], SAMPLE))
             levels = ([exact(cell) or 0 for cell in row] for row in rows)
-            found += [column] * all(own == prod(others) for own, *others in levels)
+            if all(own == prod(others) for own, *others in levels):
+                found.append(column)
     return [c for c in numbers[:1] if found and c.values in (["1"], ["1.0"])] + found

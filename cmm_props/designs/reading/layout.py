@@ -142,7 +142,8 @@ def _contest(table: Table, best: Column, texts: list[Column], designed: list[Col
     rank, given, unique = _rank(best), table.given, best.count == best.height
     if designed[1:] and not best.joins() and (unique or best.is_fixed_by(designed)):
         ways = [table.flags(w | given) for w in ({best: LABELS}, dict.fromkeys(designed, FACTORS))]
-        ways += ["--transpose"] * any(is_control(c.heading) for c in table.columns)
+        if any(is_control(c.heading) for c in table.columns):
+            ways.append("--transpose")
         raise table.error(f"it has labels, and a column per factor. Pass {' or '.join(ways)}")
     tied = [c for c in texts if c is best or (c.cells != best.cells and not c.describes(best))]
     if len(tied := [c for c in tied if _rank(c) == rank]) < 2 or not any(rank[:2]):

@@ -86,7 +86,7 @@ def _sequences(names: Sequence[str], cutter: Cutter) -> list[str]:
     if dense or all(kept):
         read = "share no factor" if long or not dense else f"were read as mutants of {reference}"
         cutter.warn(f"{listed(alike, 2)} {read}. {advice}")
-    return [SITES] * (dense and not long)
+    return [SITES] if dense and not long else []
 
 
 def _delimiters(labels: Sequence[str], underscore: "_Evidence", cutter: Cutter) -> list[str]:
@@ -107,7 +107,7 @@ def _delimiters(labels: Sequence[str], underscore: "_Evidence", cutter: Cutter) 
 
 def _warn_of_uncut(labels: Sequence[str], cuts: list[str], alone: set[str], cutter: Cutter) -> None:
     factors = dict.fromkeys(part for label in labels for part in cutter.parts(label, *cuts))
-    for mark in [m for m in _marks(factors) + ["_"] * bool(cuts) if m not in cuts]:
+    for mark in [m for m in _marks(factors) + (["_"] if cuts else []) if m not in cuts]:
         if uncut := _Evidence(factors, mark, alone | set(factors), cutter).suspects(not cuts):
             *named, extra = (delimiter or "letters" for delimiter in (*cuts, mark))
             advice = " or ".join(flags("--joiner", d or ["none"]) for d in ([*named, extra], named))
@@ -118,7 +118,7 @@ def _marks(labels: Collection[str]) -> list[str]:
     text = "\n".join(labels)
     marks = sorted(c for c in set(text) - _NEVER if not f"a{c}".isidentifier() and c != "\n")
     marks = [*sorted(set(_WORD.findall(text))), *marks[:20], *(c for c in "-. " if c in text)]
-    return [*marks, CAPITALS] + [LETTERS] * (sum(len(label) == 1 for label in labels) > 1)
+    return [*marks, CAPITALS] + ([LETTERS] if sum(len(label) == 1 for label in labels) > 1 else [])
 
 
 def _ignoring(parts: list[str]) -> str:

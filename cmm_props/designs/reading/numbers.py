@@ -130,7 +130,7 @@ def dosed_terms(label: str, marks: str) -> list[tuple[str, str]]:
     *pieces, rest = re.split(dose + r"($| ?[+,;_&/ ] ?)", _DOSE_FIRST.sub(r"\1\3 \2", label))
     if not pieces or not all(pieces[::3]) or (rest and "+" not in pieces[-1]):
         return []
-    return [*zip(pieces[::3], pieces[1::3], strict=True)] + [(rest, "")] * bool(rest)
+    return [*zip(pieces[::3], pieces[1::3], strict=True)] + ([(rest, "")] if rest else [])
 
 
 class Units:

@@ -128,7 +128,7 @@ class Affine(Layer):
     def as_text(self) -> str:
         formula = f"c ↦ {vector_text([polynomial_text(terms) for terms in self.components])}"
         name = self._name()
-        return f"{formula}, {name}{' and a shift' * any(self.shift)}" if name else formula
+        return f"{formula}, {name}{' and a shift' if any(self.shift) else ''}" if name else formula
 
     def _name(self) -> str:
         """Of an orthogonal matrix, which its entries would not give away."""

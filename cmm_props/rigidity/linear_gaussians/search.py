@@ -21,7 +21,7 @@ MAX_NODES_WITH_SEVERAL_TARGETS = 8
 def require_size(nodes: int, *, several_targets: bool) -> None:
     limit = MAX_NODES_WITH_SEVERAL_TARGETS if several_targets else MAX_NODES
     if nodes > limit:
-        when = " where an environment has several targets" * several_targets
+        when = " where an environment has several targets" if several_targets else ""
         raise InputError(f"the graph has {nodes:,} nodes, and the limit is {limit}{when}")
 
 

@@ -15,6 +15,7 @@ from typing import Any
 from cmm_props import strategies
 from cmm_props.claims.catalogue import is_built_in
 from cmm_props.display import html_table, html_text
+from cmm_props.errors import counted
 from cmm_props.properties.claim import HOLDS, REFUTED
 from cmm_props.runner.cells import Cell, Key
 from cmm_props.runner.coverage import covered
@@ -288,7 +289,7 @@ class Run:
             found.append("1 shard was lost" if lost == 1 else f"{lost:,} shards were lost")
         if short := [record.missing for record in self.cells if record.missing]:
             cells = "1 cell lacks" if len(short) == 1 else f"{len(short):,} cells lack"
-            found.append(f"{cells} {sum(short):,} case{'s' * (sum(short) > 1)}")
+            found.append(f"{cells} {counted(sum(short), 'case')}")
         return found
 
     @property

@@ -66,5 +66,5 @@ class Wanted:
         able = {c.key: c for c in cells if gap(c.claim, c.family, evaluator) is None}
         if not able:
             which = "can be evaluated exactly" if cells else f"is on {', '.join(self.families)}"
-            raise InputError(f"no {'named ' * bool(cells)}cell of the saved run {which}")
+            raise InputError(f"no {'named ' if cells else ''}cell of the saved run {which}")
         return list(able.values())
