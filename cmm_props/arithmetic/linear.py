@@ -3,9 +3,9 @@
 FLINT aborts the process on a bad size, so shapes are checked before each call.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, product
 from operator import mul
 from typing import TypeAlias
 
@@ -30,25 +30,35 @@ def to_flint(rows: Rows) -> fmpq_mat:
     return fmpq_mat(height, width, [*chain(*rows)])
 
 
+def entries(matrix: fmpq_mat) -> Iterator[fmpq]:
+    """Row by row. Indexing is twice as fast as FLINT's own lists, and can stop early."""
+    return map(matrix.__getitem__, product(range(matrix.nrows()), range(matrix.ncols())))
+
+
 def from_flint(matrix: fmpq_mat) -> Matrix:
-    return tuple(map(tuple, matrix.tolist()))
+    columns = range(matrix.ncols())
+    return tuple([tuple([matrix[i, j] for j in columns]) for i in range(matrix.nrows())])
 
 
 def bordered(square: Rows, column: Sequence[fmpq]) -> fmpq_mat:
     """[[square, column], [0, 1]], so that one product in FLINT applies an affine map."""
     size = len(column)
-    entries: list[fmpq] = []
-    for row, last in zip(square, column, strict=True):
-        entries += row
-        entries.append(last)
-    return fmpq_mat(size + 1, size + 1, [*entries, *identity(size + 1)[-1]])
+    block = fmpq_mat(size + 1, size + 1)
+    block[size, size] = ONE
+    for i, (row, last) in enumerate(zip(square, column, strict=True)):
+        if len(row) != size:
+            raise ValueError(f"a row of {len(row)} entries is not of a square of size {size}")
+        for j, x in enumerate((*row, last)):
+            if x:
+                block[i, j] = x
+    return block
 
 
-def unbordered(entries: Sequence[fmpq], size: int) -> tuple[Matrix, Vector]:
-    """The square and the column, from the entries of a `bordered` matrix."""
-    starts = range(0, size * (size + 1), size + 1)
-    square = tuple([tuple(entries[start : start + size]) for start in starts])
-    return square, tuple(entries[size : -1 : size + 1])
+def unbordered(block: fmpq_mat) -> tuple[Matrix, Vector]:
+    """The square and the column of a `bordered` matrix."""
+    inner = range(size := block.nrows() - 1)
+    square = tuple([tuple([block[i, j] for j in inner]) for i in inner])
+    return square, tuple([block[i, size] for i in inner])
 
 
 @lru_cache(maxsize=128)
@@ -98,10 +108,10 @@ def combine(weights: Sequence[fmpq], rows: Rows) -> Vector:
 
 
 def multiply(first: Rows, *rest: Rows) -> Matrix:
-    product = to_flint(first)
+    total = to_flint(first)
     for factor in rest:
-        product *= to_flint(factor)
-    return from_flint(product)
+        total *= to_flint(factor)
+    return from_flint(total)
 
 
 def rank(rows: Rows) -> int:

@@ -10,6 +10,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly
 
+from cmm_props.arithmetic import linear
 from cmm_props.arithmetic.base import Arithmetic, Point
 from cmm_props.arithmetic.rationals import HALF, ONE, ZERO
 from cmm_props.arithmetic.symbolic import Logs, Symbolic, Symbols
@@ -128,6 +129,16 @@ class Quadratic(Symbolic):
         twice[last, last] = ZERO
         return None if twice == _zeros(last + 1) else twice, self.form[last, last] + self.offset
 
+    def is_plainly(self, other: Any) -> bool:
+        """A quick test of equality, which most equal log-densities pass. False shows nothing."""
+        if type(other) is not Quadratic or self.variables is not other.variables:
+            return False
+        if self.form is None or other.form is None or self.turns != other.turns:
+            return False
+        gap, last = self.form - other.form, len(self.variables) - 1
+        gap[last, last] += self.offset - other.offset
+        return bool(gap == -gap.transpose() and self.square == other.square)
+
     def is_zero(self) -> bool | None:
         varying, constant = self._varying()
         if varying is not None:
@@ -142,7 +153,7 @@ class Quadratic(Symbolic):
         for i in range(len(self.variables)):
             varying[i, i] *= HALF
         whole, denominator = varying.numer_denom()
-        return fmpq(max(map(abs, map(int, whole.entries()))), denominator)
+        return fmpq(max(map(abs, map(int, linear.entries(whole)))), denominator)
 
 
 class AffinePoint(Point):
@@ -153,6 +164,7 @@ class AffinePoint(Point):
     def __init__(self, ar: Arithmetic, variables: _Variables, frame: fmpq_mat | None) -> None:
         self._memo, self.ar, self.workspace, self._monomials = {}, ar, None, None
         self._variables, self._frame = variables, frame
+        self._transposed = None if frame is None else frame.transpose()
         self._coordinates: tuple[Symbolic, ...] | None = None
 
     @property
@@ -170,6 +182,6 @@ class AffinePoint(Point):
 
     def quadratic(self, form: fmpq_mat) -> Quadratic:
         """(c, 1)ᵀ·form·(c, 1), where c is this point."""
-        if (frame := self._frame) is not None:
-            form = frame.transpose() * form * frame
+        if self._transposed is not None:
+            form = self._transposed * form * self._frame
         return Quadratic(self.ar, form, self._variables)

@@ -23,7 +23,7 @@ def rational(value: object) -> fmpq:
     """An int, a Fraction or a string such as "-3/4", as an `fmpq`. Floats are refused."""
     if isinstance(value, fmpq):
         return value
-    if isinstance(value, fmpz):
+    if type(value) is int or isinstance(value, fmpz):
         return fmpq(value)
     if isinstance(value, Integral) and not isinstance(value, bool):
         return fmpq(int(value))

@@ -15,7 +15,7 @@ GRADES = (EXACT, CERTIFIED, PROBABLE, NUMERIC)
 
 
 def weakest(grades: Iterable[str]) -> str:
-    return max(grades, key=GRADES.index, default=EXACT)
+    return max({*grades}, key=GRADES.index, default=EXACT)
 
 
 class Evidence(NamedTuple):
@@ -87,7 +87,8 @@ class Verdict:
 
     def at(self, **where: Any) -> "Verdict":
         """The same verdict, with more of the evidence filled in."""
-        evidence = self.evidence._replace(**where)
+        evidence = tuple.__new__(Evidence, map(where.pop, Evidence._fields, self.evidence))
+        assert not where, where  # as `_replace` would check, at three times the cost
         return Verdict(self.truth, self.grade, evidence, self.parts, self.margin)
 
     def within(self, margin: float) -> "Verdict":
@@ -108,10 +109,10 @@ def conjunction(verdicts: Iterable[Verdict]) -> Verdict:
     """Three-valued "and". Stops at the first false verdict."""
     result, margin = TRUE[EXACT], inf
     for verdict in verdicts:
-        if verdict.truth is False:
-            return verdict
         if verdict is result:
             continue
+        if verdict.truth is False:
+            return verdict
         if verdict.margin < margin:
             margin = verdict.margin
         if result.truth is None:

@@ -76,6 +76,8 @@ class ByteSource(Source):
         return self._bytes[start:end]
 
     def choose(self, label: Label, position: int, options: int) -> int:
+        if 1 < options <= 256:
+            return self._take(1)[0] * options >> 8
         count = (options - 1).bit_length() + 7 >> 3
         return int.from_bytes(self._take(count)) * options >> 8 * count
 
@@ -134,7 +136,7 @@ class Choices:
     def picks(self, options: Sequence[T], count: int) -> tuple[T, ...]:
         made = self._source.choose_many(self._label, len(self._made), len(options), count)
         self._made += made
-        return tuple(map(options.__getitem__, made))
+        return tuple([options[choice] for choice in made])
 
     def one_in(self, options: int) -> bool:
         """True once in so many times, and False at the simplest."""

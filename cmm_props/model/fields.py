@@ -31,10 +31,10 @@ def _converter(hint: Any) -> Callable[[Any], Any]:
         return _union_converter(get_args(hint))
 
     def convert(field: Any) -> Any:
+        if type(field) is hint or (hint is not int and isinstance(field, hint)):
+            return field
         if hint is int and isinstance(field, Integral) and not isinstance(field, bool):
             return int(field)
-        if hint is not int and isinstance(field, hint):
-            return field
         raise InputError(f"expected {hint.__name__}, got {field!r:.60}")
 
     return convert

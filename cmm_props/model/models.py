@@ -22,6 +22,8 @@ from cmm_props.model.modulations import Indexing, Modulation
 from cmm_props.model.spaces import Atoms, Concept, Space
 from cmm_props.model.values import Value
 
+_WHOLE = (int, np.integer)
+
 
 class Samples(NamedTuple):
     """Rows that correspond, from several attributes."""
@@ -57,7 +59,7 @@ class Model(Value):
         return tuple(map(self.modulation.law, self.indexing))
 
     def law(self, attribute: int) -> Law:
-        if not isinstance(attribute, int | np.integer) or not 0 <= attribute < len(self.indexing):
+        if not isinstance(attribute, _WHOLE) or not 0 <= attribute < len(self.indexing):
             raise InputError(f"no attribute {attribute!r}: there are 0 to {len(self.indexing) - 1}")
         return self.laws[attribute]
 

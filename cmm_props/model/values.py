@@ -53,7 +53,7 @@ class Value:
     def unchecked(cls, **fields: object) -> Self:
         """An instance whose fields are taken as they come, such as a solver's terms."""
         value = object.__new__(cls)
-        value.__dict__.update(fields)
+        object.__setattr__(value, "__dict__", fields)
         return value
 
     def replace(self, **fields: object) -> Self:

@@ -28,7 +28,7 @@ class Judgement:
     def outcome(self) -> str:
         if self.conclusion is None:
             return REJECTED
-        if any(verdict.truth is None for verdict in self.verdicts):
+        if None in [verdict.truth for verdict in self.verdicts]:
             return UNCLEAR
         return AGREES if self.conclusion.truth else FAILS
 
@@ -38,7 +38,7 @@ class Judgement:
 
     @property
     def grade(self) -> str:
-        return weakest(verdict.grade for verdict in self.verdicts)
+        return weakest([verdict.grade for verdict in self.verdicts])
 
     @property
     def points(self) -> tuple[Vector, ...]:

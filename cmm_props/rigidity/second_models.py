@@ -38,7 +38,7 @@ def _steps(field: Sequence[dict[Any, Any]], dim: int) -> Iterator[Layer]:
     step[dim, dim] = ZERO
     for back in (one, one - step):
         if back.det() and (matrix := (one + step) * back.inv()).det():
-            yield Affine(*linear.unbordered(matrix.entries(), dim))
+            yield Affine(*linear.unbordered(matrix))
 
 
 def _words(subject: Subject, fields: Sequence[Any]) -> Iterator[tuple[Layer, ...]]:

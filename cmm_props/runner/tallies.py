@@ -1,5 +1,6 @@
 """Shards, and what they found. Both are stored as they are, and tallies merge in any order."""
 
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
@@ -141,9 +142,10 @@ class Tally:
     def count(self, region: str, fingerprint: int) -> None:
         if region != EVERYWHERE:
             self.regions[region] = self.regions.get(region, 0) + 1
-        mark, kept = fingerprint % MARKS, self.marks.get(region, [])
-        if len(kept) < _room(region) or mark < kept[-1]:
-            self._mark(region, [mark])
+        mark, kept = fingerprint % MARKS, self.marks.setdefault(region, [])
+        if kept[(place := bisect_left(kept, mark)) : place + 1] != [mark]:
+            kept.insert(place, mark)
+            del kept[_room(region) :]
 
     def distinct(self, region: str = EVERYWHERE) -> int:
         """The number of distinct cases, as far as the marks count them."""
@@ -155,9 +157,6 @@ class Tally:
             return self.distinct()
         return min((SKETCH - 1) * MARKS // max(self.marks[EVERYWHERE][-1], 1), self.cases)
 
-    def _mark(self, region: str, marks: list[int]) -> None:
-        self.marks[region] = sorted({*self.marks.get(region, ()), *marks})[: _room(region)]
-
     def add(self, other: "Tally") -> None:
         self.attempts += other.attempts
         self.cases += other.cases
@@ -168,7 +167,7 @@ class Tally:
         for name in _COUNTS:
             setattr(self, name, dict(Counter(getattr(self, name)) + Counter(getattr(other, name))))
         for region, marks in other.marks.items():
-            self._mark(region, marks)
+            self.marks[region] = sorted({*self.marks.get(region, ()), *marks})[: _room(region)]
         findings = [found for found in (self.finding, other.finding) if found]
         # A refutation outranks an undecided case, and a small one outranks a large one.
         self.finding = min(

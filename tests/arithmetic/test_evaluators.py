@@ -5,9 +5,13 @@ import operator
 import mpmath
 import pytest
 from flint import ctx, fmpq
+from hypothesis import given
+from hypothesis import strategies as st
+from mpmath import libmp
 
 from cmm_props import InputError
 from cmm_props.arithmetic import statements as s
+from cmm_props.arithmetic.approximate.precise import PreciseArithmetic
 from cmm_props.arithmetic.evaluators.numeric import NumericEvaluator
 from cmm_props.arithmetic.evaluators.rigorous import CertifyingEvaluator, ExactEvaluator
 from cmm_props.arithmetic.ratios import LogRatio
@@ -155,3 +159,9 @@ def test_global_precisions_are_left_alone():
     for evaluator in (NumericEvaluator(300), CertifyingEvaluator()):
         assert evaluator.decide(false).truth is False
     assert (mpmath.mp.prec, ctx.prec) == before
+
+
+@given(st.integers(-(10**90), 10**90), st.integers(1, 10**90) | st.just(2**70), st.integers(8, 300))
+def test_a_rational_is_rounded_as_mpmath_rounds_it(top, bottom, bits):
+    number = PreciseArithmetic(bits).number(fmpq(top, bottom))
+    assert number._mpf_ == libmp.from_rational(top, bottom, bits, libmp.round_nearest)

@@ -46,6 +46,8 @@ def test_a_matrix_and_its_polynomial_decide_alike(other, unrelated, first, secon
     assert type(kept) is Quadratic and type(written_out) is Symbolic
     assert (expanded(kept) - written_out).is_zero()
     assert kept.is_zero() == written_out.is_zero() == (law == other.image(first).image(second))
+    here = other.log_density(point)
+    assert (kept + here).is_plainly(here) == kept.is_zero()
     assert kept.largest_coefficient() == written_out.largest_coefficient()
 
 
@@ -55,8 +57,11 @@ def test_a_constant_factor_is_not_lost(law, factor):
     density = law.log_density(ar.generic_point(DIM))
     scaled = density + ar.affine_in_logs(fmpq(0), ((fmpq(1), factor),))
     assert (scaled - density).is_zero() == (abs(factor) == 1)
+    assert scaled.is_plainly(density) == (abs(factor) == 1)
+    assert not (density + ar.affine_in_logs(factor, ())).is_plainly(density)
     turned = density + ar.affine_in_logs(fmpq(0), ((factor, None),))
     assert (turned - density).is_zero() is None  # log 2π is opaque
+    assert not turned.is_plainly(density)
 
 
 @given(laws)
@@ -64,3 +69,4 @@ def test_two_generic_points_are_not_confused(law):
     ar = ExactArithmetic()
     here, there = (law.log_density(ar.generic_point(DIM)) for _ in range(2))
     assert (here - there).is_zero() is False
+    assert not here.is_plainly(there)

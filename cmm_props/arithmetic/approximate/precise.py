@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
+from math import lcm
 from operator import mul
 from typing import Any, TypeAlias
 
 import mpmath
-from flint import arb, fmpq, fmpq_poly
+from flint import arb, fmpq
 from mpmath import libmp
 
 from cmm_props.arithmetic.approximate import integrals
@@ -48,15 +49,47 @@ def _context(bits: int) -> tuple[Any, Number]:
     return context, context.log(2 * context.pi)
 
 
+def _rounded(mantissa: int, exponent: int, bits: int) -> Any:
+    """As `libmp.from_man_exp`, which counts bits slowly without gmpy."""
+    size = libmp.MPZ(abs(mantissa))
+    return libmp.normalize(int(mantissa < 0), size, exponent, size.bit_length(), bits, _NEAREST)
+
+
+def _quotient(top: int, bottom: int, bits: int) -> Any:
+    """As `libmp.from_rational`. A last bit stands for the remainder, so the rounding is right."""
+    if bottom & (bottom - 1) == 0:
+        return _rounded(top, 1 - bottom.bit_length(), bits)
+    shift = max(bits + 2 + bottom.bit_length() - top.bit_length(), 0)
+    whole, remainder = divmod(top << shift, bottom)
+    return _rounded(2 * whole + bool(remainder), -shift - 1, bits)
+
+
+@lru_cache(maxsize=4096)
+def _weighted_log(
+    weight: tuple[int, int], base: tuple[int, int] | None, bits: int
+) -> tuple[Any, int]:
+    """weight·log base, with None for 2π, and the bits of the larger of the two.
+
+    A law and its image often share a determinant, and each is met at several precisions.
+    """
+    logarithm = _context(bits)[1]._mpf_
+    if base is not None:
+        logarithm = libmp.mpf_log(_quotient(*base, bits), bits, _NEAREST)
+    sizes = [top.bit_length() - bottom.bit_length() for top, bottom in (weight, base or weight)]
+    return libmp.mpf_mul(logarithm, _quotient(*weight, bits)), max(sizes)
+
+
 _Whole: TypeAlias = tuple[tuple[Exponents, ...], list[int], int]
 
 
 def _whole(terms: Polynomial, ar: "PreciseArithmetic") -> _Whole:
     powers, coefficients = zip(*terms, strict=True) if terms else ((), ())
-    scaled = fmpq_poly(list(coefficients))  # none is zero, so none is dropped
-    whole, bottom = scaled.numer(), int(scaled.denom())
-    ar.magnitude = max(ar.magnitude, whole.height_bits() - bottom.bit_length())
-    return powers, list(map(int, whole.coeffs())), bottom
+    bottoms = [int(x.q) for x in coefficients]
+    bottom = lcm(*bottoms)
+    tops = [int(x.p) * (bottom // q) for x, q in zip(coefficients, bottoms, strict=True)]
+    height = max(map(int.bit_length, tops), default=0)
+    ar.magnitude = max(ar.magnitude, height - bottom.bit_length())
+    return powers, tops, bottom
 
 
 class PreciseArithmetic(Arithmetic):
@@ -70,10 +103,7 @@ class PreciseArithmetic(Arithmetic):
     def number(self, value: fmpq) -> Number:
         top, bottom = int(value.p), int(value.q)
         self.magnitude = max(self.magnitude, top.bit_length() - bottom.bit_length())
-        if bottom & (bottom - 1) == 0:
-            raw = libmp.from_man_exp(top, 1 - bottom.bit_length(), self.bits, _NEAREST)
-            return self.context.make_mpf(raw)
-        return self.context.make_mpf(libmp.from_rational(top, bottom, self.bits, _NEAREST))
+        return self.context.make_mpf(_quotient(top, bottom, self.bits))
 
     def polynomial(self, terms: Polynomial, point: Point) -> Number:
         """Summed on mantissas and rounded once, as `fdot` does, but several times as fast."""
@@ -84,7 +114,7 @@ class PreciseArithmetic(Arithmetic):
             return super().polynomial(terms, point)
         powers, tops, bottom = self.whole(terms)
         total = sum(map(mul, tops, map(point.workspace.__getitem__, powers))) // bottom
-        return self.context.make_mpf(libmp.from_man_exp(total, -shift, self.bits, _NEAREST))
+        return self.context.make_mpf(_rounded(total, -shift, self.bits))
 
     def _fixed(self, point: Point, shift: int) -> Monomials | bool:
         """The monomials times 2^shift, or False for coordinates that are not of ordinary size."""
@@ -102,10 +132,9 @@ class PreciseArithmetic(Arithmetic):
         """On mpmath's raw numbers, which is several times as fast."""
         bits, total = self.bits, self.number(offset)._mpf_
         for weight, base in logs:
-            logarithm = self._log_two_pi._mpf_
-            if base is not None:
-                logarithm = libmp.mpf_log(self.number(abs(base))._mpf_, bits, _NEAREST)
-            term = libmp.mpf_mul(logarithm, self.number(weight)._mpf_)
+            ratio = None if base is None else (abs(int(base.p)), int(base.q))
+            term, magnitude = _weighted_log((int(weight.p), int(weight.q)), ratio, bits)
+            self.magnitude = max(self.magnitude, magnitude)
             total = libmp.mpf_add(total, term, bits, _NEAREST)
         return self.context.make_mpf(total)
 

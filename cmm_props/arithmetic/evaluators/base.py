@@ -69,11 +69,11 @@ class LazyMap(Mapping[int, T]):
         self._values: dict[int, T] = {}
 
     def __getitem__(self, key: int) -> T:
-        if key not in self._values:
+        if (value := self._values.get(key)) is None:
             if key not in self._keys:
                 raise KeyError(key)
-            self._values[key] = self._compute(key)
-        return self._values[key]
+            value = self._values[key] = self._compute(key)
+        return value
 
     def __iter__(self) -> Iterator[int]:
         return iter(self._keys)
@@ -152,6 +152,8 @@ class Evaluator:
     def compare(self, left: Any, right: Any) -> Verdict:
         if type(left) is fmpq and type(right) is fmpq:
             return self.compare_rationals(left, right)
+        if type(left) is type(right) and self.is_number(left):
+            return self.compare_numbers(left, right)
         if isinstance(left, Deferring) or isinstance(right, Deferring):
             if s.needs_arithmetic(left, right):
                 return self.decide(s.equal(left, right))
@@ -160,7 +162,8 @@ class Evaluator:
             if self.same_rationals is not None and left == right:
                 return self.same_rationals
             if (left.nrows(), left.ncols()) == (right.nrows(), right.ncols()):
-                return conjunction(map(self.compare_rationals, left.entries(), right.entries()))
+                pairs = linear.entries(left), linear.entries(right)
+                return conjunction(map(self.compare_rationals, *pairs))
             return self.compare(left.entries(), right.entries())
         if type(left) is ndarray or type(right) is ndarray:
             return self.compare(*(x.tolist() if type(x) is ndarray else x for x in (left, right)))
@@ -246,11 +249,10 @@ class Evaluator:
     def _for_each(self, statement: s.ForEach) -> Verdict:
         parts = LazyMap(statement.attributes, partial(self._part, statement.body))
         whole = conjunction(map(parts.__getitem__, statement.attributes))
-        evidence = whole.evidence
         if not whole.truth:
-            first = next(a for a in parts if parts[a].truth is whole.truth)
-            evidence = evidence._replace(attribute=first)
-        return Verdict(whole.truth, whole.grade, evidence, parts, whole.margin)
+            first = next(a for a in statement.attributes if parts[a].truth is whole.truth)
+            whole = whole.at(attribute=first)
+        return Verdict(whole.truth, whole.grade, whole.evidence, parts, whole.margin)
 
     def _named(self, statement: s.Named) -> Verdict:
         if statement not in self._decided:
@@ -269,14 +271,14 @@ class Evaluator:
             return Verdict(False, verdict.grade, Evidence(statement.reason), margin=verdict.margin)
         if evidence.left is None or evidence.subjects:
             return verdict
+        subjects = evidence.subjects
         if statement.subjects:
             subjects = {"a": evidence.attribute, "c": evidence.point, **statement.subjects}
-            verdict = verdict.at(subjects=subjects)
         if evidence.sides or not any(statement.sides):
-            return verdict
+            return verdict.at(subjects=subjects)
         # Words without subjects speak of one entry, as in "a coefficient of".
         vectors = evidence.vectors if statement.subjects else None
-        return verdict.at(sides=statement.sides, vectors=vectors)
+        return verdict.at(subjects=subjects, sides=statement.sides, vectors=vectors)
 
     def _deferred(self, statement: s.Deferred) -> Verdict:
         return self.decide(statement.body())

@@ -12,6 +12,7 @@ from cmm_props.arithmetic.evaluators.base import Evaluator, size_of
 from cmm_props.arithmetic.evaluators.points import POINTS, Points, rounded
 from cmm_props.arithmetic.exact import FEW_SYMBOLS, ExactArithmetic, NeedsMoreSymbols
 from cmm_props.arithmetic.precision import precision
+from cmm_props.arithmetic.quadratics import Quadratic
 from cmm_props.arithmetic.rationals import Vector, rational
 from cmm_props.arithmetic.symbolic import Symbolic
 from cmm_props.arithmetic.verdicts import (
@@ -72,6 +73,8 @@ class ExactEvaluator(_Rigorous):
         return isinstance(value, Symbolic)
 
     def compare_numbers(self, left: Number, right: Number) -> Verdict:
+        if type(left) is Quadratic and left.is_plainly(right):
+            return TRUE[EXACT]
         if not isinstance(left, Symbolic) or not isinstance(right, Symbolic):
             left, right = (x if isinstance(x, Symbolic) else rational(x) for x in (left, right))
         difference = left - right

@@ -27,10 +27,10 @@ _MINUS_HALF, _MINUS_ONE = -HALF, -ONE
 
 
 @cache
-def _quadratic_terms(dim: int) -> list[tuple[Exponents, int, fmpq]]:
+def _quadratic_terms(dim: int) -> list[tuple[Exponents, tuple[int, int], fmpq]]:
     """In canonical order: a monomial, its entry of the inverse block, and that entry's factor."""
     return [
-        (polynomials.monomial(dim, i, j), i * (dim + 1) + j, _MINUS_HALF if i == j else _MINUS_ONE)
+        (polynomials.monomial(dim, i, j), (i, j), _MINUS_HALF if i == j else _MINUS_ONE)
         for i in reversed(range(dim))
         for j in reversed(range(i, dim + 1))  # j = dim stands for no second variable
     ]
@@ -63,7 +63,7 @@ class _FromBlock:
     def __get__(self, law: "Gaussian | None", owner: type) -> Any:
         if law is None:
             raise AttributeError(self._name)  # so the field has no default
-        covariance, mean = linear.unbordered(law._block.entries(), law.dim)
+        covariance, mean = linear.unbordered(law._block)
         vars(law).update(mean=mean, covariance=covariance)
         return vars(law)[self._name]
 
@@ -98,12 +98,9 @@ class Gaussian(Law):
         first, *rest = (law._natural_block * w for w, law in zip(weights, laws, strict=True))
         natural, dim = sum(rest, first), laws[0].dim
         natural[dim, dim] = ONE
-        entries = natural.entries()
-        if not linear.is_positive_definite(precision := linear.unbordered(entries, dim)[0]):
+        if not linear.is_positive_definite(precision := linear.unbordered(natural)[0]):
             raise InputError(f"the precision {show(precision):.200} is not positive definite")
-        return cls.unchecked(
-            dim=dim, _block=natural.inv(), _natural_block=natural, _natural=entries
-        )
+        return cls.unchecked(dim=dim, _block=natural.inv(), _natural_block=natural)
 
     @cached_property
     def dim(self) -> int:
@@ -125,23 +122,19 @@ class Gaussian(Law):
     def _natural_block(self) -> fmpq_mat:
         return self._block.inv()
 
-    @cached_property
-    def _natural(self) -> list[fmpq]:
-        return self._natural_block.entries()
-
     @property
     def precision(self) -> Matrix:
-        return linear.unbordered(self._natural, self.dim)[0]
+        return linear.unbordered(self._natural_block)[0]
 
     @property
     def tilt(self) -> Vector:
         """precision·mean."""
-        return tuple([-x for x in linear.unbordered(self._natural, self.dim)[1]])
+        return tuple([-x for x in linear.unbordered(self._natural_block)[1]])
 
     @cached_property
     def exponent(self) -> Polynomial:
-        entries, terms = self._natural, _quadratic_terms(self.dim)
-        return tuple([(power, entries[i] * factor) for power, i, factor in terms if entries[i]])
+        block, terms = self._natural_block, _quadratic_terms(self.dim)
+        return tuple([(power, x * factor) for power, at, factor in terms if (x := block[at])])
 
     def log_kernel(self, c: Point) -> Number:
         if type(c) is not AffinePoint:
@@ -152,9 +145,10 @@ class Gaussian(Law):
 
     def log_normaliser(self, ar: Arithmetic) -> Number:
         """(meanᵀ·precision·mean + log det(2π·covariance)) / 2."""
-        dim, block = self.dim, self._block
-        square = (ONE - (block.transpose() * self._natural_block)[dim, dim]) * HALF
-        return ar.affine_in_logs(square, ((HALF, block.det()), (HALF * dim, None)))
+        dim, block, natural, square = self.dim, self._block, self._natural_block, ZERO
+        for i in range(dim):
+            square -= block[i, dim] * natural[i, dim]
+        return ar.affine_in_logs(square * HALF, ((HALF, block.det()), (HALF * dim, None)))
 
     def gaussian_moments(self) -> tuple[Vector, Matrix]:
         return self.mean, self.covariance

@@ -251,7 +251,7 @@ class Diffeomorphism(Transition):
     def kinds(self) -> set[str]:
         return {type(layer).__name__.lower() for layer in self.layers} or {"identity"}
 
-    @property
+    @cached_property
     def closed_form(self) -> bool:
         return all(layer.closed_form for layer in self.layers)
 

@@ -1,7 +1,6 @@
 """Sets 𝔊 of transitions, and the statement that a transition belongs to one."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from functools import partial
 from itertools import combinations, permutations, product
@@ -39,14 +38,19 @@ MOST_REORDERED = 7
 _case: ContextVar[Any] = ContextVar("case", default=None)
 
 
-@contextmanager
-def deciding(case: object) -> Iterator[None]:
+class deciding:
     """Inside this, `in_group` reads τ up to the null atoms of the case, which τ does not know."""
-    token = _case.set(case)
-    try:
-        yield
-    finally:
-        _case.reset(token)
+
+    __slots__ = ("_case", "_token")
+
+    def __init__(self, case: object) -> None:
+        self._case = case
+
+    def __enter__(self) -> None:
+        self._token = _case.set(self._case)
+
+    def __exit__(self, *error: object) -> None:
+        _case.reset(self._token)
 
 
 class Group(Value):

@@ -111,7 +111,7 @@ class Affine(Layer):
     @cached_property
     def _inverse(self) -> "Affine":
         block = self.blocks[0].inv()
-        matrix, shift = linear.unbordered(block.entries(), len(self.shift))
+        matrix, shift = linear.unbordered(block)
         return Affine.unchecked(matrix=matrix, shift=shift, blocks=_with_transpose(block))
 
     def inverse(self) -> "Affine":
