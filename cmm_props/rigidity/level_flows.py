@@ -8,6 +8,7 @@ need one that depends on them alone. If there is none, a `LocalFlow` may follow 
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import combinations_with_replacement, islice, product
 from typing import TypeAlias
 
@@ -53,17 +54,26 @@ def _bowl(weights: Sequence[int], centre: Sequence[int]) -> Polynomial:
     return polynomials.from_flint(sum(rest, first))
 
 
+def _probes(dim: int) -> Array:
+    return floats([probe(dim, i) for i in range(3)]) / 2
+
+
+@lru_cache(maxsize=256)
+def _probed_scores(law: Law) -> Array:
+    return law.scores(_probes(law.dim))
+
+
 class _Gradients:
     """The gradients of conserved functions, at a few points."""
 
     def __init__(self, anchor: Law) -> None:
         self.anchor, self._known = anchor, dict[Conserved, Array]()
-        self._points = floats([probe(anchor.dim, i) for i in range(3)]) / 2
+        self._points = _probes(anchor.dim)
 
     def of(self, function: Conserved) -> Array:
         if function not in self._known:
             if isinstance(function, Law):
-                rows = function.scores(self._points) - self.anchor.scores(self._points)
+                rows = _probed_scores(function) - _probed_scores(self.anchor)
             else:
                 ar, c = batch(self._points, self.anchor.dim)
                 rows = ar.gather(dual.gradient(lambda x: x.polynomial(function), c))
@@ -185,6 +195,16 @@ def _fall(law: Law, points: Array) -> float:
     ar, c = batch(points, law.dim)
     with np.errstate(all="ignore"):
         return float(np.nan_to_num(np.ptp(ar.gather(law.log_kernel(c))), nan=np.inf))
+
+
+def leaves_room(laws: Sequence[Law]) -> bool:
+    """Whether fewer than k potentials are independent, as any flow that keeps these laws needs."""
+    if len(laws) <= (dim := laws[0].dim):
+        return True
+    with np.errstate(all="ignore"):
+        rows = np.stack([_probed_scores(law) - _probed_scores(laws[0]) for law in laws[1:]], axis=1)
+        rows = np.nan_to_num(rows / np.abs(rows).max(2, keepdims=True))
+    return bool(np.linalg.matrix_rank(rows, 1e-10).max() < dim)
 
 
 def flows_keeping(laws: Sequence[Law]) -> Iterator[LevelFlow]:

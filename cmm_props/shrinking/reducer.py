@@ -30,13 +30,12 @@ from cmm_props.model.fingerprints import fingerprint
 from cmm_props.model.values import leaves
 from cmm_props.shrinking import choice_edits, table_edits, value_edits
 from cmm_props.shrinking.tables import Tables
-from cmm_props.solving.edits import transition_of
+from cmm_props.solving.edits import has_closed_form
 from cmm_props.solving.search import REFUSED
 
 COARSE_REDRAWS = 10
 """Times `Effort.redraws`."""
-MOST_VALUE_EDITS, MOST_EDITS_OF_A_FLOW = 200, 12
-"""A τ with no closed form takes up to a second to judge."""
+MOST_VALUE_EDITS = 200
 
 
 @dataclass(frozen=True)
@@ -192,9 +191,7 @@ class Reducer:
 
     def edit_values(self) -> None:
         """For a case that no choice sequence built. Each edit that is kept lowers its cost."""
-        tau = transition_of(self.best) if isinstance(self.best, Pair) else None
-        most = MOST_VALUE_EDITS if tau is None or tau.closed_form else MOST_EDITS_OF_A_FLOW
-        self._left, before = min(self._effort.candidates, most), None
+        self._left, before = min(self._effort.candidates, MOST_VALUE_EDITS), None
         while isinstance(self.best, Pair) and self.best is not before:
             before = self.best
             for edit in value_edits.smaller(before):
@@ -203,7 +200,7 @@ class Reducer:
                     if self._allows(*order(case)[:2]) and cost(case) < cost(self.best):
                         self._spend()
                         self.best = case if self._accepts(case) else self.best
-        self.settled = self.best is before
+        self.settled = self.best is before and has_closed_form(self.best)
 
     def edit_tables(self, case: Case) -> None:
         """Go on from a finite case that `fails` accepts."""

@@ -68,12 +68,19 @@ def _every_number(old: fmpq, new: fmpq, whole: Any) -> Any:
 
 
 def smaller(case: Pair) -> Iterator[Edit]:
-    """Fewer attributes, a plain K, fewer layers, and then simpler numbers, with M′ refitted."""
+    """Fewer attributes, a plain K, fewer layers, and then simpler numbers, with M′ refitted.
+
+    A τ with no closed form fits only the laws that it was made for, and is slow to judge. So the
+    numbers of such a case stay.
+    """
     yield from (partial(_without, a) for a in reversed(range(case.attributes.count)))
+    yield partial(edits.with_plain_mixing, keeps_noise=False)
     yield edits.with_plain_mixing
     if isinstance(tau := edits.transition_of(case), Diffeomorphism):
         for index in reversed(range(len(tau.layers))):
             yield partial(_with_tau, partial(_without_layer, index))
+    if not edits.has_closed_form(case):
+        return
     for apply, whole in ((_with_tau, tau), (_with_laws, case.model.indexing)):
         numbers = rationals(whole)
         for path, x, _ in places(whole):

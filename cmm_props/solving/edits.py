@@ -7,7 +7,7 @@ from typing import TypeVar
 from cmm_props.arithmetic import linear
 from cmm_props.arithmetic.evaluators.rigorous import is_true
 from cmm_props.arithmetic.rationals import ZERO
-from cmm_props.model.cases.kinds import Pair, Transport
+from cmm_props.model.cases.kinds import Case, Pair, Transport
 from cmm_props.model.classes.base import ModelClass
 from cmm_props.model.classes.indexing_classes import ListedIndexings
 from cmm_props.model.classes.mixing_classes import Embeddings, ListedMixings
@@ -27,6 +27,12 @@ def transition_of(case: Pair) -> Transition | None:
     with suppress(*REFUSED):
         return next(iter(case.model.mixing.transitions_to(case.other.mixing, case.space)), None)
     return None
+
+
+def has_closed_form(case: Case) -> bool:
+    """Whether its τ has one, if it has a τ."""
+    tau = transition_of(case) if isinstance(case, Pair) else None
+    return tau is None or tau.closed_form
 
 
 def link_of(case: Pair) -> Transition | None:
@@ -95,12 +101,14 @@ def refitted(case: P, model: Model, tau: Transition | None, fitted: Iterable[int
     return rebuilt(case, model, Model(indexing, model.modulation, mixing), tau)
 
 
-def with_plain_mixing(case: P) -> P:
+def with_plain_mixing(case: P, keeps_noise: bool = True) -> P:
     """The case with K = id, but for its noise, if the class holds that. K′ keeps its τ."""
     mixings, mixing, dim = case.model_class.mixings, case.model.mixing, case.space.dim
     if mixings.listed is not None or case.space.weights is not None or mixings.forces_identity:
         return case
     dim //= mixing.copies
+    if isinstance(mixings, Embeddings) and not keeps_noise:
+        mixings = mixings.replace(noise=None)
     plain = Embedding.affine(linear.identity(dim), (ZERO,) * dim, getattr(mixings, "noise", None))
     with suppress(*REFUSED):
         if isinstance(mixings, Embeddings) or mixing.copies > 1:

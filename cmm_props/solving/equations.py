@@ -223,7 +223,7 @@ def _solutions(problem: Problem) -> Iterator[Pair]:
 
 
 def proposals(search: Search) -> Iterator[Pair]:
-    templates = Templates(search, lambda gap: gap.is_possible, refits=False)
+    templates = Templates(search)
     earlier: list[Pair] = []
     idle, found, usual = 0, 0, float(_SMALL)
     for template in templates:

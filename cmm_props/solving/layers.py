@@ -10,12 +10,15 @@ from cmm_props.model.transitions.base import Diffeomorphism
 from cmm_props.model.transitions.layers import Affine, Componentwise, Layer, Shear, Twist
 
 _NUMBERS = (ONE, -ONE, fmpq(2), fmpq(1, 2))
+_ROTATION = ((fmpq(3, 5), fmpq(-4, 5)), (fmpq(4, 5), fmpq(3, 5)))
 _BLOCKS = (
-    ((fmpq(3, 5), fmpq(-4, 5)), (fmpq(4, 5), fmpq(3, 5))),
+    _ROTATION,
+    _ROTATION,
     ((ZERO, ONE), (ONE, ZERO)),
     ((ONE, ONE), (ZERO, ONE)),
+    ((ONE, -ONE), (ZERO, ONE)),
 )
-"""A rotation, an exchange and a shear of a plane."""
+"""A rotation, an exchange and shears of a plane."""
 
 
 def affine(rng: Random, dim: int) -> Affine:
@@ -40,7 +43,8 @@ def curved(rng: Random, dim: int) -> Layer:
         return Componentwise(tuple(name if i == bent else "identity" for i in range(dim)))
     i, j = rng.sample(range(dim), 2)
     if rng.random() < 0.5:
-        return Shear(i, ((polynomials.monomial(dim, j, j), rng.choice(_NUMBERS)),))
+        other = rng.choice([n for n in range(dim) if n != i])
+        return Shear(i, ((polynomials.monomial(dim, j, other), rng.choice(_NUMBERS)),))
     return Twist(min(i, j), max(i, j), rng.choice(_NUMBERS))
 
 
@@ -51,3 +55,22 @@ def drawn(rng: Random, dim: int, copies: int = 1) -> Diffeomorphism:
     part = affine(rng, dim // copies)
     whole = Affine(linear.block_diagonal([part.matrix] * copies), part.shift * copies)
     return Diffeomorphism(dim, (whole,))
+
+
+def word(rng: Random, dim: int, copies: int = 1) -> Diffeomorphism:
+    """Mostly one layer, and else two, or one in other coordinates."""
+
+    def one() -> Diffeomorphism:
+        if copies == 1 and rng.random() < 0.4:
+            return Diffeomorphism(dim, (affine(rng, dim),))
+        return drawn(rng, dim, copies)
+
+    chance = rng.random()
+    if chance < 0.65:
+        return one()
+    if chance < 0.85:
+        return one() @ one()
+    chart = one()
+    if copies == 1 and chance < 0.93:
+        chart = Diffeomorphism(dim, (Componentwise(("sinh",) * dim),))
+    return chart @ one() @ chart.inverse()

@@ -6,6 +6,7 @@ attributes or from another draw, or puts one more layer into τ. M′ is then fi
 wherever it was before. An edit is kept unless it takes the conclusion further from failing.
 """
 
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -20,7 +21,16 @@ from cmm_props.model.transitions.base import Diffeomorphism
 from cmm_props.model.values import Value
 from cmm_props.solving import edits, layers
 from cmm_props.solving.corpus import Corpus
-from cmm_props.solving.places import Path, Place, mapped, part_at, places, rationals, replaced
+from cmm_props.solving.places import (
+    Path,
+    Place,
+    mapped,
+    part_at,
+    places,
+    rationals,
+    replaced,
+    with_mirror,
+)
 from cmm_props.solving.residuals import Residuals, parts_of
 from cmm_props.solving.search import REFUSED, Search
 
@@ -28,6 +38,7 @@ _FACTORS = tuple(x for n in (2, 2, 4, 10, 10, 1000) for x in (fmpq(n), fmpq(1, n
 _STEPS, _PATIENCE = 60, 15
 """Edits of one drawn case: at most, and in a row that bring it no nearer to failing."""
 _MOST_BITS = 100
+_STARTS = 5
 
 
 class Mutator:
@@ -43,7 +54,7 @@ class Mutator:
     def edited(self, case: Pair) -> Pair:
         choices = [self._number] * 4 + [self.tied] * 2 * self._free
         if not self._finite:
-            choices += [self.layered] * 2 + [self._number_outside]
+            choices += [self._layered] * 2 + [self._number_outside]
         elif self._free:
             choices += [self._number_outside] * 2
         return self._rng.choice(choices)(case)
@@ -96,7 +107,7 @@ class Mutator:
         name = "mixing" if whole is model.mixing else "modulation"
         return edits.refitted(case, model.replace(**{name: changed}), tau, self._fitted)
 
-    def layered(self, case: Pair) -> Pair:
+    def _layered(self, case: Pair) -> Pair:
         if not self._moves_tau(case):
             return case
         tau = edits.transition_of(case)
@@ -154,13 +165,7 @@ def _set(
     def one(whole: Any) -> Any:
         if (now := part_at(whole, path)) is None or not (everywhere or now == old):
             return whole
-        try:
-            return replaced(whole, path, new)
-        except REFUSED:  # an entry of a symmetric matrix goes with its mirror image
-            if len(path) < 2 or part_at(whole, mirror := (*path[:-2], *path[:-3:-1])) != now:
-                raise
-            matrix = replaced(part_at(whole, path[:-2]), path[-2:], new)
-            return replaced(whole, path[:-2], replaced(matrix, mirror[-2:], new))
+        return with_mirror(whole, path, new)
 
     return tuple(one(x) if a in targets else x for a, x in enumerate(wholes))
 
@@ -196,18 +201,6 @@ def climbed(search: Search, corpus: Corpus, case: Pair, steps: int = _STEPS) -> 
     return case
 
 
-def with_a_layer(search: Search, corpus: Corpus, case: Pair) -> Iterator[Pair]:
-    """The counterexamples, in floats, that some tries of one more layer in τ make of a case."""
-    mutator = Mutator(search, corpus, case)
-    for _ in range(_PATIENCE):
-        with suppress(*REFUSED):
-            if (
-                not search.is_over()
-                and (_nearness(search, edited := mutator.layered(case)) or 0) > 0
-            ):
-                yield edited
-
-
 def _is_short(case: Pair) -> bool:
     numbers = rationals((case.model.indexing, case.other.indexing))
     return all(x.height_bits() <= _MOST_BITS for x in numbers)
@@ -217,12 +210,19 @@ def proposals(search: Search) -> Iterator[Pair]:
     if not issubclass(search.claim.kind, Pair):
         search.skipped = "it takes pairs of models"
         return
-    corpus = Corpus()
+    corpus, rng = Corpus(), search.rng
+    # A filter passes small cases most often, so each size has its own starts and takes its turn.
+    starts = defaultdict[int, deque[Pair]](lambda: deque(maxlen=_STARTS))
     for drawn in search.draws():
         assert isinstance(drawn, Pair)
         corpus.add(drawn)
         start = drawn if drawn.space.weights is not None else corpus.opened(drawn)
-        if start is not None:
-            start = edits.with_plain_mixing(start) if search.rng.random() < 0.7 else start
-            if (case := climbed(search, corpus, start)) is not drawn:
-                yield case
+        if start is not None and rng.random() < 0.7:
+            start = edits.with_plain_mixing(start)
+        if start is not None and _nearness(search, start) is not None:
+            starts[start.space.dim].append(start)
+        elif not starts or rng.random() < 0.85:
+            continue
+        start = rng.choice(rng.choice(list(starts.values())))
+        if (case := climbed(search, corpus, start)) is not start:
+            yield case

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq
 
+from cmm_props.errors import InputError
 from cmm_props.model.values import Value, leaves
 
 Path: TypeAlias = tuple[int | str, ...]
@@ -50,6 +51,18 @@ def replaced(whole: Any, path: Path, part: Any) -> Any:
     return (*whole[:step], inner, *whole[step + 1 :])
 
 
+def with_mirror(whole: Any, path: Path, part: Any) -> Any:
+    """As `replaced`, but an entry of a symmetric matrix goes with its mirror image."""
+    try:
+        return replaced(whole, path, part)
+    except InputError:
+        mirror = (*path[:-2], *path[:-3:-1])
+        if len(path) < 2 or mirror == path or part_at(whole, mirror) != part_at(whole, path):
+            raise
+        matrix = replaced(part_at(whole, path[:-2]), path[-2:], part)
+        return replaced(whole, path[:-2], replaced(matrix, mirror[-2:], part))
+
+
 def mapped(whole: Any, change: Callable[[Place], Any], path: Path = (), field: Field = None) -> Any:
     """With `change` applied to every part, from the inside out."""
     if isinstance(whole, Value):
@@ -66,3 +79,7 @@ def mapped(whole: Any, change: Callable[[Place], Any], path: Path = (), field: F
 
 def rationals(whole: Any) -> list[fmpq]:
     return [x for x in leaves(whole) if type(x) is fmpq]
+
+
+def is_list_of_values(part: Any) -> bool:
+    return type(part) is tuple and bool(part) and isinstance(part[0], Value)

@@ -246,6 +246,8 @@ class Residuals:
 
         They are whitened, so that nothing is gained by making both laws flat in some direction.
         """
+        if not tau.layers and law is source:
+            return np.zeros(1)
         if tau.dim not in self._stencils:
             self._stencils[tau.dim] = self._ar.point(_stencil(tau.dim))
         c = self._stencils[tau.dim]

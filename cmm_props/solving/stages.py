@@ -1,6 +1,6 @@
 """The stages, in the order in which they take turns."""
 
-from cmm_props.solving import equations, flows, mutations, swapping
+from cmm_props.solving import equations, flows, mutations, swapping, walks
 from cmm_props.solving.search import Stage
 
 SOLVE = "solve"
@@ -8,8 +8,9 @@ STAGES = {
     stage.name: stage
     for stage in (
         Stage("swap", swapping.proposals, seconds=2, takes_tables=True),
-        Stage("flows", flows.proposals, seconds=8),
-        Stage("mutate", mutations.proposals, seconds=4, takes_tables=True),
-        Stage(SOLVE, equations.proposals, seconds=32),
+        Stage("layers", walks.proposals, seconds=8),
+        Stage("flows", flows.proposals, seconds=10),
+        Stage("mutate", mutations.proposals, seconds=8, takes_tables=True),
+        Stage(SOLVE, equations.proposals, seconds=24),
     )
 }

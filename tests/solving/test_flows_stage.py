@@ -80,7 +80,7 @@ def test_a_bound_on_tau_is_refuted(claim, family, words, tmp_path):
     assert words in " ".join(describe(found, verbose=True).split())
 
 
-@pytest.mark.parametrize("id", ["style-splits-from-content", "two-soft-interventions-unmix"])
+@pytest.mark.parametrize("id", ["style-splits-from-content", "counting-replaces-variability"])
 def test_premises_that_few_draws_meet_are_reached(id):
     """With mpmath alone, as in a search. It cannot settle the first, which balls must."""
     claim = load_file(BANK)[id]

@@ -24,13 +24,14 @@ from cmm_props.runner.search import stages as turns
 from cmm_props.runner.tallies import Step, Tally
 from cmm_props.shrinking.reducer import cost
 from cmm_props.shrinking.shrinker import shrink
-from cmm_props.solving import edits, flows, templates, untried
+from cmm_props.solving import edits, flows, untried
 from cmm_props.solving.places import places
 from cmm_props.solving.residuals import Residuals
 from cmm_props.solving.search import Search
 from cmm_props.solving.stages import STAGES
 from cmm_props.solving.swapping import swapped
 from cmm_props.solving.unknowns import MODEL, TAU, Unknowns
+from cmm_props.solving.walks import Walker
 
 FILE = Path(__file__).parent / "second_models.py"
 GUMBEL = Path(__file__).parents[2] / "examples" / "gumbel_family.py"
@@ -100,7 +101,7 @@ def test_a_swapped_case_meets_the_same_symmetric_premises(family):
 def test_the_constructors_tell_which_numbers_move_together():
     claim = cj.conjecture(cj.Transport, RELATED)(componentwise)
     search = search_of(claim, "gaussian", dim=2, attributes=1)
-    case = next(iter(templates.meeting_the_premises(search)))
+    case = next(iter(Walker(search)))
     case = edits.rebuilt(
         case, *[case.model.replace(indexing=[Gaussian([0, 0], [[1, 0], [0, 2]])])] * 2
     )
@@ -226,7 +227,7 @@ def test_a_claim_that_no_flow_could_break_is_not(no_flows, conclusion, attribute
 
     load_file(GUMBEL)
     claim = cj.conjecture(cj.Transport, [*RELATED, all_differ], id="x", families=["gumbel"])
-    search = search_of(claim(conclusion), work=12, dim=2, attributes=attributes)
+    search = search_of(claim(conclusion), work=400, dim=2, attributes=attributes)
     assert list(STAGES["flows"].proposals(search)) == []
     assert search.obstacles and untried.unreached(search) == ""
 

@@ -23,7 +23,7 @@ from cmm_props.runner.options import Options
 from cmm_props.runner.search import stages
 from cmm_props.runner.search.sampling import BATCH, Drawn, in_batches, sample
 from cmm_props.runner.search.targeting import ROUND, Targeting, in_blocks
-from cmm_props.runner.search.trials import Trial, examine, examine_drawn
+from cmm_props.runner.search.trials import Trial, examine, examine_drawn, filters_of
 from cmm_props.runner.tallies import (
     DRAWS,
     EVERYWHERE,
@@ -52,6 +52,7 @@ LONG, SINGLE = 60, 10
 """A shard of so many cases draws so many one at a time, and the rest in batches."""
 TARGETED_ONE_IN = 5
 """Targeted cases cost more and resemble each other, so most shards stay random."""
+SECONDS_FOR_FEWER = 1.5
 UNREDUCED = "\nThe run ended while this case was being reduced: --resume finishes that."
 
 
@@ -152,6 +153,7 @@ class Search:
         self._watch, self._observe, self._regions = watch, observe, cell.regions(options)
         self._targeting = Targeting() if shard.targeting else None
         self._seen: set[int] = set()
+        self._filters = filters_of(cell)
         self._deadline = time.process_time() + (shard.seconds or inf)
 
     def run(self) -> None:
@@ -165,6 +167,7 @@ class Search:
             return
         if self.shard.stage in PROPOSING:
             self._judge_proposals(PROPOSING[self.shard.stage])
+            self._lower_dimension()
             return
         case, self.step = stages.exhaust(self.cell, self.shard, self.options, self._is_cut)
         if case is not None:
@@ -211,6 +214,18 @@ class Search:
             stands_in=bool(search.wanted and met),
         )
 
+    def _lower_dimension(self) -> None:
+        """No edit takes a coordinate from a proposed case, so its stage tries with fewer."""
+        if self.failure is None or self.options.dim or self.failure[0].space.weights is not None:
+            return
+        case, seconds = self.failure[0], min(self.shard.seconds or inf, SECONDS_FOR_FEWER)
+        for dim in reversed(range(1, case.space.dim // case.models[0].mixing.copies)):
+            shard, options = replace(self.shard, seconds=seconds), replace(self.options, dim=dim)
+            (again := Search(self.cell, shard, options, self._watch)).run()
+            if again.failure is None:
+                return
+            self.failure = again.failure
+
     def _draw(self) -> None:
         shard, build, request, seed = self.shard, self._builder(), self.request, self.seed
         patient = PATIENCE + int((shard.cases + MOST_TOP_UP) / LEAST_ACCEPTANCE)
@@ -246,7 +261,7 @@ class Search:
         self.tally.attempts += 1
         if drawn is not None and (mark := drawn[0].fingerprint) not in self._seen:
             self._seen.add(mark)
-            trial = examine_drawn(self.cell, drawn[0], self.options)
+            trial = self._examined(drawn[0])
             reached = count(self.tally, self.cell, self._regions, trial, mark)
             self._observe(trial)
             if trial.outcome == UNCLEAR:
@@ -258,6 +273,14 @@ class Search:
                 self._targeting.observe(trial, reached, self.tally.cases, self.tally.regions)
             trial.release()
         return self._is_done()
+
+    def _examined(self, case: Case) -> Trial:
+        """Once most draws are being rejected, the filters come first."""
+        if self._filters and sum(self.tally.rejected.values()) > self.tally.cases + 1:
+            if (trial := examine(self._filters, case, self.options)).outcome == REJECTED:
+                return trial
+            trial.release()
+        return examine_drawn(self.cell, case, self.options)
 
     def _is_cut(self) -> bool:
         self.cut = self.cut or self._watch(0 if self.shard.stage else self.tally.cases)

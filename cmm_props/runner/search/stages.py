@@ -37,8 +37,10 @@ SECONDS_PER_CASE = 0.012
 FIRST_ROUNDS = (300, 600)
 SHARES = (0.2, 0.8)
 """Of its time, what a stage that proposes cases has after each of those rounds."""
-ON_TABLES = 0.5
-"""Their share of that time where enumeration and z3 run too."""
+ON_FINITE_SPACES = 3
+"""The stages that take a finite space have so many times as long, since the others do not run."""
+ON_TABLES = 0.1
+"""Their share of that where enumeration and z3 run too."""
 MOST_FOR_SOLVER = 12
 TYPICAL = Shard(None, 1, 1, extra=True, stage=SOLVER)
 """z3 on a few instances of each size. That closes none, but is often the quickest to refute."""
@@ -112,6 +114,8 @@ def timed(shard: Shard, options: Options, spent: float, tally: Tally) -> Shard |
     few = tally.acceptance < LEAST_ACCEPTANCE or tally.cases < FEWEST_CASES
     if shard.stage == SOLVE and tally.rejected and few:
         return replace(shard, cases=2 * FEWEST_CASES)
+    if shard.stage in PROPOSING and shard.seconds and "concepts" in tally.largest:
+        return replace(shard, seconds=shard.seconds * ON_FINITE_SPACES)
     if shard.stage != DRAWS:
         return shard
     seconds = min(SECONDS * options.effort - spent, SECONDS_PER_CASE * shard.cases + 0.2)

@@ -1,21 +1,22 @@
 """One case, put to each evaluator that applies."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from cmm_props.arithmetic.base import Undecidable
 from cmm_props.arithmetic.evaluators.numeric import NumericEvaluator
 from cmm_props.arithmetic.evaluators.points import Points
+from cmm_props.arithmetic.statements import fact
 from cmm_props.claims import catalogue
 from cmm_props.families.registry import constructed
-from cmm_props.model.cases.kinds import Case, Pair
+from cmm_props.model.cases.kinds import Case
 from cmm_props.properties.claim import Region, premises_for
 from cmm_props.properties.judgements import FAILS, REJECTED, UNCLEAR, Judgement
 from cmm_props.properties.judging import certify, judge
 from cmm_props.properties.user_files import blamed
 from cmm_props.runner.cells import Cell
 from cmm_props.runner.options import Options
-from cmm_props.solving.edits import transition_of
+from cmm_props.solving.edits import has_closed_form
 
 BUG = "a bug in the harness"
 
@@ -68,12 +69,6 @@ def _disagreement(numeric: Judgement, rigorous: Judgement) -> str | None:
     return None
 
 
-def _is_enclosed(case: Case) -> bool:
-    """Whether τ has no closed form. mpmath may then want more digits than a flow is followed to."""
-    tau = transition_of(case) if isinstance(case, Pair) else None
-    return tau is not None and not tau.closed_form
-
-
 def examine(cell: Cell, case: Case, options: Options) -> Trial:
     claim, numeric, rigorous = cell.claim, None, None
     if options.evaluator != "exact":
@@ -83,7 +78,11 @@ def examine(cell: Cell, case: Case, options: Options) -> Trial:
     elif (
         numeric.outcome == FAILS
         or (options.evaluator == "both" and "exact" in cell.family.has)
-        or (numeric.outcome == UNCLEAR and (options.evaluator == "both" or _is_enclosed(case)))
+        # mpmath may want more digits than a flow is followed to.
+        or (
+            numeric.outcome == UNCLEAR
+            and (options.evaluator == "both" or not has_closed_form(case))
+        )
     ):
         # Balls start where mpmath found a failure, and repeat its search only after one.
         points = Points(case, numeric.points, thorough=numeric.outcome in (FAILS, UNCLEAR))
@@ -124,3 +123,16 @@ def examine_drawn(cell: Cell, case: Case, options: Options) -> Trial:
             problem = f"{missed.id} was constructed, and yet {trial.judgement.reason}: {BUG}"
             return Trial(UNCLEAR, trial.judgement, trial.numeric, problem)
     return trial
+
+
+def filters_of(cell: Cell) -> Cell | None:
+    """The cell with only the premises that its builder does not construct, if it has both kinds.
+
+    Those are mostly far cheaper than the others, which they may assume of a drawn case.
+    """
+    claim, built = cell.claim, constructed(cell.family.id)
+    filters = [x for x in claim.premises if x.id not in built]
+    if not 0 < len(filters) < len(claim.premises) or any(x.id not in built for x in claim.given):
+        return None
+    alone = replace(claim, given=(), premises=filters, conclusion=lambda case: fact(True))
+    return replace(cell, claim=alone)
