@@ -7,7 +7,7 @@ from flint import fmpq
 
 from cmm_props.arithmetic import linear
 from cmm_props.arithmetic.base import Undecidable
-from cmm_props.arithmetic.rationals import Matrix, Vector, normalised
+from cmm_props.arithmetic.rationals import Matrix, Vector, distinct, normalised
 from cmm_props.arithmetic.sparse import Row, size, subtract
 
 WORK_LIMIT = 2_000_000
@@ -93,7 +93,7 @@ def convex_weights(points: linear.Rows, target: Vector) -> Vector | None:
 
 def complex_fault(simplices: Sequence[Matrix]) -> str | None:
     """Why these simplices of probability vectors are no simplicial complex, or None."""
-    vertices = list({row: None for simplex in simplices for row in simplex})
+    vertices = distinct(row for simplex in simplices for row in simplex)
     for index, simplex in enumerate(simplices):
         if linear.rank(simplex) < len(simplex):
             return f"the rows of kernel {index} are linearly dependent"

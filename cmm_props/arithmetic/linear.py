@@ -104,7 +104,11 @@ def apply(rows: Rows, vector: Sequence[fmpq]) -> Vector:
 
 def combine(weights: Sequence[fmpq], rows: Rows) -> Vector:
     """Σ weights[i]·rows[i]. Uses only + and ×, so solver terms can pass through."""
-    return tuple([dot(weights, column) for column in zip(*rows, strict=True)])
+    pairs = list(zip(weights, rows, strict=True))
+    used = [pair for pair in pairs if type(pair[0]) is not fmpq or pair[0]] or pairs
+    weights = [weight for weight, _ in used]  # a row of Q is mostly zeros
+    columns = zip(*[row for _, row in used], strict=True)
+    return tuple([sum(map(mul, weights, column), ZERO) for column in columns])
 
 
 def multiply(first: Rows, *rest: Rows) -> Matrix:

@@ -68,6 +68,18 @@ def normalised(weights: Iterable[fmpq | int]) -> Vector:
     return tuple(value / total for value in values)
 
 
+def hashable(table: Any) -> Any:
+    """Equal for equal vectors or matrices of rationals, whose own hash takes ten times as long."""
+    if type(table) is tuple:
+        return tuple([(int(x.p), int(x.q)) if type(x) is fmpq else hashable(x) for x in table])
+    return table
+
+
+def distinct(rows: Iterable[Vector]) -> Matrix:
+    """Each of the rows once, in their order."""
+    return tuple({hashable(row): row for row in rows}.values())
+
+
 def show(values: object) -> str:
     """Nested tuples of numbers as a paper would print them."""
     if isinstance(values, tuple | list):

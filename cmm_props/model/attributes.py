@@ -6,6 +6,7 @@ from typing import Self
 from cmm_props.arithmetic import linear
 from cmm_props.arithmetic.rationals import ONE, ZERO, Matrix, show
 from cmm_props.errors import InputError
+from cmm_props.model.caching import cached_property
 from cmm_props.model.values import Value
 
 MAX_FACTORS = 10
@@ -88,12 +89,12 @@ class InteractionFamily(Value):
     def subset(attribute: int) -> tuple[int, ...]:
         return tuple(i for i in range(attribute.bit_length()) if attribute >> i & 1)
 
-    @property
+    @cached_property
     def attributes(self) -> tuple[int, ...]:
         """The members of H, as attributes."""
         return tuple(sorted({sum(1 << i for i in set(subset)) for subset in self.sets}))
 
-    @property
+    @cached_property
     def phi(self) -> Matrix:
         """φ_H(S) = (1{T ⊆ S}) over T ∈ H, for every subset S."""
         members = self.attributes

@@ -62,7 +62,7 @@ def _union_converter(hints: tuple[Any, ...]) -> Callable[[Any], Any]:
     classes: tuple[Any, ...] = tuple(
         hint
         for hint in hints
-        if hint is types.NoneType or (get_origin(hint) is None and dataclasses.is_dataclass(hint))
+        if hint is types.NoneType or (get_origin(hint) is None and hasattr(hint, "__post_init__"))
     )
     others = [_converter(hint) for hint in hints if hint not in classes] or [_converter(hints[0])]
 

@@ -8,6 +8,7 @@ from cmm_props.arithmetic import linear
 from cmm_props.arithmetic.base import Point
 from cmm_props.arithmetic.rationals import Matrix, Vector, show
 from cmm_props.errors import InputError
+from cmm_props.model.caching import cached_property
 from cmm_props.model.notation import euclidean_text, range_text, text
 from cmm_props.model.values import Value
 
@@ -28,7 +29,7 @@ class Atoms(Value):
     def dim(self) -> int:
         return len(self.weights)
 
-    @property
+    @cached_property
     def carrier(self) -> tuple[int, ...]:
         """The atoms of positive weight. A solver's unknown weight is positive."""
         return tuple([c for c, x in enumerate(self.weights) if type(x) is not fmpq or x])
@@ -69,6 +70,6 @@ def require_stochastic(rows: Matrix, name: str, width: int | None = None) -> Non
     if width is not None and found != width:
         raise InputError(f"the {name} has rows of {found} entries, where {width} are needed")
     for row in rows:
-        if sum(row) != 1 or min(row) < 0:
+        if sum(masses := [x for x in row if x]) != 1 or min(masses) < 0:
             fault = f"sums to {sum(row)}" if sum(row) != 1 else "has a negative entry"
             raise InputError(f"the {name} is not stochastic: its row {show(row):.200} {fault}")

@@ -5,11 +5,12 @@ each part that it is asked for. If a part was not read, the verdict is the same 
 is. Proofs, enumeration, Lean files and the printing of a witness all rest on that.
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Generic, Self, TypeVar, cast
 
 from cmm_props.arithmetic.evaluators.rigorous import ExactEvaluator
+from cmm_props.arithmetic.rationals import hashable
 from cmm_props.arithmetic.statements import Statement, deferred
 from cmm_props.model.attributes import AttributeSet
 from cmm_props.model.cases.kinds import Case
@@ -19,6 +20,7 @@ from cmm_props.model.models import Model
 from cmm_props.model.transitions.groups import deciding
 
 SomeCase = TypeVar("SomeCase", bound=Case)
+T = TypeVar("T")
 
 INDEXING, MODULATION, MIXING, LAWS = "Q", "B", "K", "BQ"
 INDEXINGS, MIXINGS = "𝒬", "𝒦"
@@ -129,6 +131,37 @@ def _stand_in(kind: type) -> Any:
     parts = next(parts for base, parts in _PARTS.items() if issubclass(kind, base))
     names = {name for name, _ in converters(kind)} | {x for x in parts if hasattr(kind, x)}
     return type(kind.__name__, (_StandIn, kind), {x: _noted(x, parts.get(x, ())) for x in names})
+
+
+def discrete_parts(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The value of each part that these fields of a case hold, in a form that is quick to hash."""
+    values = {_PARTS[Case][name][0]: hashable(field) for name, field in fields.items()}
+    if (roles := fields.get("attributes")) is not None:
+        values[ATTRIBUTES], values[EXTENDED] = (roles.count, roles.observed), roles.extended
+        values[ANCHOR], values[PHI] = roles.anchor, hashable(roles.phi)
+    return values
+
+
+class Memory(Generic[T]):
+    """What came of one statement on some cases, each kept by just the parts that it read.
+
+    It would come again on any case that has the same values there. The cases must agree on all that
+    is no part, such as ν. Each needs its own `Reading`, since a stand-in keeps what it derives.
+    """
+
+    def __init__(self) -> None:
+        self._found: dict[tuple[str, ...], dict[tuple[Any, ...], T]] = {}
+
+    def keep(self, values: Mapping[str, Any], read: Iterable[str], result: T) -> T:
+        parts = tuple(sorted(read))
+        self._found.setdefault(parts, {})[tuple([values.get(x, ...) for x in parts])] = result
+        return result
+
+    def recall(self, values: Mapping[str, Any]) -> T | None:
+        for parts, found in self._found.items():
+            if (result := found.get(tuple([values.get(x, ...) for x in parts]))) is not None:
+                return result
+        return None
 
 
 def parts_read(statements: Iterable[Callable[[Any], Statement]], case: Case) -> set[str]:

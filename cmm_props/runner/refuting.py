@@ -3,10 +3,10 @@
 import hashlib
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
 from cmm_props.arithmetic.statements import Statement, fact
@@ -25,9 +25,18 @@ from cmm_props.runner.cells import Cell, all_families, select
 from cmm_props.runner.coverage import covered
 from cmm_props.runner.options import Options
 from cmm_props.runner.search import sizes, stages
+from cmm_props.runner.search.sampling import collecting_seldom
 from cmm_props.runner.search.shards import Search, split
 from cmm_props.runner.search.trials import BUG, Trial, examine
-from cmm_props.runner.tallies import DRAWS, ENUMERATION, EVERYWHERE, LEAST_ACCEPTANCE, SOLVER, Tally
+from cmm_props.runner.tallies import (
+    DRAWS,
+    ENUMERATION,
+    EVERYWHERE,
+    LEAST_ACCEPTANCE,
+    SOLVER,
+    Shard,
+    Tally,
+)
 from cmm_props.shrinking.reducer import Effort
 from cmm_props.shrinking.shrinker import THOROUGH, Shrunk, shrink
 from cmm_props.smt import bounds
@@ -127,6 +136,7 @@ class _Progress:
         self.outside = 0
         """Cases that break a dropped premise. Only those say anything about it."""
         self.undecided: list[str] = []
+        self.skipped: dict[str, str] = {}
 
     def run(self, options: Options, further: int, show: Progress) -> Search | None:
         """The search that found a counterexample. A third of the first cases target a region."""
@@ -135,7 +145,10 @@ class _Progress:
         quotas = {EVERYWHERE: options.examples - each * len(names)} | dict.fromkeys(names, each)
         first = [replace(x, extra=True, stage=DRAWS, index=-1 - x.index) for x in split(quotas)]
         later, spent = stages.plan(self.cell, options, further), [0.0]
-        timed = (stages.timed(shard, options, sum(spent), self.tally) for _, shard in later)
+        shards = (shard for _, shard in later)
+        if is_built_in(self.cell.claim):
+            shards = self._solver_first(shards)
+        timed = (stages.timed(shard, options, sum(spent), self.tally) for shard in shards)
         for shard in chain(first, filter(None, timed)):
             show(self.tally.cases, options.examples + further, shard.stage or "")
             search = Search(self.cell, shard, options, observe=self._observe)
@@ -150,6 +163,15 @@ class _Progress:
             if search.outcome == FAILS:
                 return search
         return None
+
+    def _solver_first(self, shards: Iterable[Shard]) -> Iterator[Shard]:
+        """Of our own claims, a size that z3 closes has no case left for enumeration to find."""
+        for shard in sorted(shards, key=lambda shard: shard.stage == ENUMERATION):
+            closed = {size for step in self.tally.steps.values() for size in step.closed}
+            if shard.stage == ENUMERATION and closed.issuperset(product((1, 2), repeat=2)):
+                self.skipped[ENUMERATION] = "z3 closed the smallest sizes"
+            else:
+                yield shard
 
     def _observe(self, trial: Trial) -> None:
         if trial.outcome in (AGREES, FAILS) and self._dropped.premises:
@@ -199,6 +221,7 @@ def _least(search: Search, effort: Effort) -> Shrunk:
     return shrunk
 
 
+@collecting_seldom()
 def refute_cell(
     cell: Cell,
     options: Options,
@@ -215,7 +238,7 @@ def refute_cell(
     outcome: dict[str, Any]
     if (search := progress.run(options, further, show)) is None:
         skipped = dict.fromkeys((DRAWS, *PROPOSING), "none was asked for")
-        skipped |= stages.skipped(cell, options)
+        skipped |= stages.skipped(cell, options) | progress.skipped
         found = covered(progress.tally, cell.family.fixes, skipped)
         notes = [found["stages"][stage]["note"] for stage in (ENUMERATION, SOLVER)]
         scope = "; ".join([str(progress), *notes])

@@ -2,12 +2,12 @@
 
 A case is filled in one part at a time. Reading a part that is not there yet raises, so a verdict
 on a partial case holds for all its completions. One false premise, or a true conclusion, rules them
-all out.
+all out. Likewise a check is not decided again for cases that differ only in what it did not read.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import combinations, combinations_with_replacement, product
+from itertools import product
 from math import factorial
 from typing import Any, TypeAlias
 
@@ -16,7 +16,8 @@ from flint import fmpq
 from cmm_props.arithmetic.evaluators.rigorous import ExactEvaluator
 from cmm_props.arithmetic.rationals import Matrix, Vector
 from cmm_props.arithmetic.statements import Statement, negation
-from cmm_props.model.attributes import AttributeSet, InteractionFamily
+from cmm_props.arithmetic.verdicts import Verdict
+from cmm_props.model.cases import roles
 from cmm_props.model.cases.finite_cases import assemble, models_in, one_modulator_each
 from cmm_props.model.cases.kinds import AffineExtrapolation, Case, Interaction, Transport, Triple
 from cmm_props.model.classes.mixing_classes import automorphisms
@@ -32,7 +33,20 @@ DENOMINATORS = 4
 COORDINATES = (0, 1, 2)
 """The values of φ, which has one coordinate."""
 
+_TABLES = ("space", "rows", "indexings", "listed", "mixings")
+_OWN_FIELDS = ("attributes", "tau", "group", "other_phi", "interactions")
+_OF_LAWS = (reading.MODULATION, reading.INDEXING, reading.LAWS)
+_OF_MIXINGS = (reading.MIXING, reading.MIXINGS)
+_FILLED = frozenset(
+    (
+        *(*_OF_LAWS, *_OF_MIXINGS, reading.INDEXINGS, reading.ATTRIBUTES),
+        *(reading.TAU, reading.GROUP, reading.OTHER_PHI, reading.INTERACTIONS),
+    )
+)
+"""What cannot be read of a partial case until it has been filled in."""
+
 Part: TypeAlias = dict[str, Any]
+"""Tables and fields of a case, with a value for each of `_FILLED` that they fill in."""
 Check: TypeAlias = Callable[[Any], Statement]
 Options: TypeAlias = list[tuple[Part, frozenset[int]]]
 """Values of a part, each with the checks that it leaves open."""
@@ -53,64 +67,54 @@ def distributions(size: int, denominators: int) -> tuple[Vector, ...]:
     return tuple(sorted(rows, key=lambda row: (max(x.q for x in row), [-x for x in row])))
 
 
-def _subsets(items: Sequence[Any]) -> Iterator[tuple[Any, ...]]:
-    return (part for size in range(len(items) + 1) for part in combinations(items, size))
-
-
 def _representations(count: int) -> Iterator[Matrix]:
     return product([(fmpq(x),) for x in COORDINATES], repeat=count)
 
 
-def _roles(kind: type[Case], size: int, relabelled: bool) -> Iterator[Part]:
-    """A_o, A_ex, a₀, φ and H. If attributes are `relabelled`, a₀ is 0 and the rest are sorted."""
+def _discrete(fields: roles.Fields) -> Part:
+    return fields | reading.discrete_parts(fields)
+
+
+def _roles(kind: type[Case], size: int, relabelled: bool) -> Iterator[roles.Fields]:
     if kind is Interaction:
-        every = tuple(range(1 << size))
-        for members, seen, anchor in product(_subsets(every), _subsets(every), every):
-            if members:
-                yield {
-                    "attributes": AttributeSet(len(every), seen, every, anchor, lax=True),
-                    "interactions": InteractionFamily.of_attributes(size, members),
-                }
-        return
-    # Whether it is observed, and whether it is extended. Triples are compared on A_o alone.
-    roles = list(product((True, False), (True,) if kind is Triple else (True, False)))
-    rests = combinations_with_replacement(roles, size - 1)
-    for first, rest, anchor in product(
-        roles,
-        rests if relabelled else product(roles, repeat=size - 1),
-        range(1 if relabelled else size),
-    ):
-        seen, extended = (
-            tuple(a for a, role in enumerate((first, *rest)) if role[i]) for i in (0, 1)
-        )
-        for phi in _representations(size) if kind is AffineExtrapolation else [None]:
-            yield {"attributes": AttributeSet(size, seen, extended, anchor, phi, lax=True)}
+        return roles.of_factors(size, [tuple(range(1 << size))], any_observed=True, any_anchor=True)
+    values: list[tuple[int, ...]] = [(x,) for x in COORDINATES]
+    return roles.of_attributes(
+        size,
+        values if kind is AffineExtrapolation else [()],
+        any_extended=kind is not Triple,  # triples are compared on A_o alone
+        any_anchor=True,
+        relabelled=relabelled,
+    )
 
 
 def _laws(space: Atoms, count: int, models: int, denominators: int) -> Iterator[Part]:
     kernels = product(distributions(space.dim, denominators), repeat=count)
-    for rows, indexings in map(one_modulator_each, product(kernels, repeat=models)):
-        yield {"space": space, "rows": rows, "indexings": indexings}
+    for index, (rows, qs) in enumerate(map(one_modulator_each, product(kernels, repeat=models))):
+        yield {"space": space, "rows": rows, "indexings": qs} | dict.fromkeys(_OF_LAWS, index)
 
 
-_CLASSES: list[Part] = [{"listed": False}, {"listed": True}]
-"""𝒬 is every kernel, or else the models' own."""
+def _classes(law: Part) -> list[Part]:
+    """𝒬 is every kernel, or else the models' own."""
+    return [{"listed": x, reading.INDEXINGS: (law[reading.LAWS], x)} for x in (False, True)]
 
 
 def _mixings(
     concepts: int, features: int, models: int, denominators: int, relabelled: bool
 ) -> Iterator[Part]:
     """𝒦 is the models' own kernels. If features are `relabelled`, the columns are sorted."""
-    for rows in product(distributions(features, denominators), repeat=concepts * models):
+    tables = product(distributions(features, denominators), repeat=concepts * models)
+    for index, rows in enumerate(tables):
         columns = list(zip(*rows, strict=True))
         if not relabelled or columns == sorted(columns, reverse=True):
-            yield {"mixings": [rows[i * concepts : (i + 1) * concepts] for i in range(models)]}
+            kernels = [rows[i * concepts : (i + 1) * concepts] for i in range(models)]
+            yield {"mixings": kernels} | dict.fromkeys(_OF_MIXINGS, index)
 
 
 def _last_parts(kind: type[Case], space: Atoms, count: int) -> Iterator[Part]:
     """𝔊 and φ′, which most statements never read."""
     identity, *others = automorphisms(space)
-    groups = [ListedGroup((identity, *rest)) for rest in _subsets(others)]
+    groups = [ListedGroup((identity, *rest)) for rest in roles.subsets(others)]
     for group in groups if kind is Triple else [None, *groups]:
         if kind is AffineExtrapolation:
             yield from ({"group": group, "other_phi": phi} for phi in _representations(count))
@@ -118,28 +122,8 @@ def _last_parts(kind: type[Case], space: Atoms, count: int) -> Iterator[Part]:
             yield {"group": group}
 
 
-_OWN_FIELDS = ("attributes", "tau", "group", "other_phi", "interactions")
-_NEEDS = {
-    "rows": (reading.MODULATION, reading.INDEXING, reading.LAWS),
-    "listed": (reading.INDEXINGS,),
-    "mixings": (reading.MIXING, reading.MIXINGS),
-    "attributes": (reading.ATTRIBUTES,),
-    "tau": (reading.TAU,),
-    "group": (reading.GROUP,),
-    "other_phi": (reading.OTHER_PHI,),
-    "interactions": (reading.INTERACTIONS,),
-}
-"""What cannot be read of a partial case until it has each of these."""
-
-
-@cache
-def _missing(present: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(x for key, parts in _NEEDS.items() if key not in present for x in parts)
-
-
 def _assembled(kind: type[Case], parts: Part, *, checked: bool = False) -> Any:
-    tables = dict(parts)
-    own = {name: tables.pop(name) for name in _OWN_FIELDS if name in tables}
+    tables, own = ({x: parts[x] for x in names if x in parts} for names in (_TABLES, _OWN_FIELDS))
     make = kind if checked else kind.unchecked
     return make(**assemble(models_in(kind), **tables, checked=checked), **own)
 
@@ -165,6 +149,7 @@ class Enumerator:
         self._checks: list[Check] = [*claim.kept, lambda case: negation(claim.conclusion(case))]
         self._order = list(range(len(self._checks)))
         self._every = frozenset(self._order)
+        self._memories: list[reading.Memory[Verdict]] = []
         self._settled: dict[tuple[int, int, int], Case | None] = {}
 
     def ration(self) -> None:
@@ -219,10 +204,11 @@ class Enumerator:
         kind, models, every = self.claim.kind, models_in(self.claim.kind), self._every
         count = self._count(attributes)
         base = {"space": space}
+        self._memories = [reading.Memory() for _ in self._checks]
         maps = (tau for bijection in automorphisms(space) for tau in versions(bijection, space))
         taus = [{"tau": tau} for tau in maps] if issubclass(kind, Transport) else [{}]
-        roles = (role | tau for role in _roles(kind, attributes, self.relabelled) for tau in taus)
-        heads = self._kept(base, every, self._fresh(roles))
+        fields = (role | tau for role in _roles(kind, attributes, self.relabelled) for tau in taus)
+        heads = self._kept(base, every, self._fresh(map(_discrete, fields)))
         if not heads:
             return
         # The laws and the mixings are each sifted alone, and only then paired.
@@ -231,11 +217,11 @@ class Enumerator:
             for law, left in self._kept(
                 base, every, self._fresh(_laws(space, count, models, self.denominators))
             )
-            if any(self._open(law | form, left) is not None for form in _CLASSES)
+            if any(self._open(law | form, left) is not None for form in _classes(law))
         ]
         self._afford(alike * len(heads) * len(all_laws))
         all_mixings = None
-        last = self._fresh(_last_parts(kind, space, count))
+        last = self._fresh(map(_discrete, _last_parts(kind, space, count)))
         for head, left in heads:
             if not (laws := self._kept(base | head, left, all_laws)):
                 continue
@@ -245,7 +231,7 @@ class Enumerator:
             mixings = self._kept(base | head, left, all_mixings)
             self._afford(alike * len(laws) * len(mixings))
             for law, after in laws:
-                forms = self._fresh(_CLASSES)
+                forms = self._fresh(_classes(law))
                 yield from self._completions(head | law, after, [mixings, last, forms])
 
     def _completions(
@@ -273,19 +259,25 @@ class Enumerator:
 
     def _open(self, parts: Part, left: frozenset[int]) -> frozenset[int] | None:
         """The checks that are still open on this partial case, or None if one is false."""
-        plain, partial = _assembled(self.claim.kind, parts), reading.Reading(_missing(tuple(parts)))
-        case, evaluator, still = partial.watch(plain), ExactEvaluator(), []
+        plain, still = None, []
         for index in self._order:
             if index in left:
-                try:
-                    with deciding(plain), partial:
-                        truth = evaluator.decide(self._checks[index](case)).truth
-                except Exception:  # a part is missing; any other error comes again from `certify`
-                    truth = None
-                if truth is False:
+                if (verdict := self._memories[index].recall(parts)) is None:
+                    plain = plain or _assembled(self.claim.kind, parts)
+                    verdict = self._decide(index, plain, parts)
+                if verdict.truth is False:
                     # The check that ruled out this case is likely to rule out the next.
                     self._order.insert(0, self._order.pop(self._order.index(index)))
                     return None
-                if truth is None:
+                if verdict.truth is None:
                     still.append(index)
         return frozenset(still)
+
+    def _decide(self, index: int, plain: Case, parts: Part) -> Verdict:
+        partial = reading.Reading(_FILLED.difference(parts))
+        try:
+            with deciding(plain), partial:
+                truth = ExactEvaluator().decide(self._checks[index](partial.watch(plain))).truth
+        except Exception:  # a part is missing; any other error comes again from `certify`
+            truth = None
+        return self._memories[index].keep(parts, partial.parts, Verdict(truth))

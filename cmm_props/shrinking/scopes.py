@@ -14,7 +14,7 @@ ATTEMPTED = ((1, 1), (1, 2), (2, 1), (2, 2), (3, 1))
 
 
 def _up_to(count: int, noun: str) -> str:
-    return f"{'at most ' * (count > 1)}{counted(count, noun)}"
+    return f"at most {counted(count, noun)}" if count > 1 else counted(count, noun)
 
 
 @dataclass(frozen=True)
@@ -51,11 +51,12 @@ class Scope:
         ]
         if kind is AffineExtrapolation:
             parts.append(f"φ and φ′ with one coordinate, in {set(COORDINATES)}")
-        if kind is Triple:
+        if kind in (Triple, Interaction):
             parts.append("A_ex = A")
         if enumerator.relabelled and not is_symmetric(enumerator.claim):
             parts.append("one labelling of each, which is enough if the claim names no index")
-        return f"every case{', up to relabelling,' * enumerator.relabelled} with {'; '.join(parts)}"
+        cases = "every case, up to relabelling," if enumerator.relabelled else "every case"
+        return f"{cases} with {'; '.join(parts)}"
 
 
 def below(case: Case) -> list[Scope]:

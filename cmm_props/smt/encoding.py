@@ -55,8 +55,10 @@ class Encoder:
         spend: Callable[[], None],
         *,
         total: bool,
+        label: str,
     ) -> None:
         self.atoms, self.laws, self._spend, self._total = atoms, laws, spend, total
+        self._label = label  # sets its own unknowns apart from those of other statements
         self.auxiliary: list[str] = []
         """Unknowns that stand for the "there is" of an asserted statement."""
         self.valueless: dict[str, Formula] = {}
@@ -129,7 +131,7 @@ class Encoder:
             formula = has_value = FALSE
         if has_value == TRUE:
             return formula
-        name = f"u{len(self.valueless)}"
+        name = f"u{self._label}_{len(self.valueless)}"
         self.valueless[name] = has_value if wanted is None else negated(name) if wanted else name
         return f"(ite {has_value} {formula} {name})"
 
@@ -152,6 +154,8 @@ class Encoder:
         return [c for c, sign in enumerate(signs) if sign == TRUE]
 
     def _equal(self, left: Any, right: Any) -> Formula:
+        if type(left) is Term and type(right) is Term:
+            return self.atoms.equal(left, right)
         if isinstance(left, tuple | list) and isinstance(right, tuple | list):
             return both(map(self._equal, left, right)) if len(left) == len(right) else FALSE
         if s.needs_arithmetic(left, right):
@@ -170,7 +174,7 @@ class Encoder:
 
     def _exists(self, size: int, body: Callable[[list[Term]], Formula]) -> Formula:
         """Only where asserted: atoms are defined outside any binder, so none holds a bound name."""
-        names = [f"x{next(self._fresh)}" for _ in range(size)]
+        names = [f"x{self._label}_{next(self._fresh)}" for _ in range(size)]
         self.auxiliary += names
         return body(list(map(Term.unknown, names)))
 

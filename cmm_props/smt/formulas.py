@@ -16,6 +16,12 @@ Atom: TypeAlias = tuple[str, Sum]
 TRUE, FALSE = "true", "false"
 
 
+class _Conjunction(str):
+    """It keeps its parts, for `conjuncts`."""
+
+    parts: Collection[Formula]
+
+
 def _joined(operator: str, parts: Iterable[Formula], neutral: str, absorbing: str) -> Formula:
     kept: dict[Formula, None] = {}
     for part in parts:
@@ -23,7 +29,20 @@ def _joined(operator: str, parts: Iterable[Formula], neutral: str, absorbing: st
             return absorbing
         if part != neutral:
             kept[part] = None
-    return f"({operator} {' '.join(kept)})" if len(kept) > 1 else next(iter(kept), neutral)
+    if len(kept) < 2:
+        return next(iter(kept), neutral)
+    text = f"({operator} {' '.join(kept)})"
+    if operator == "and":
+        text = _Conjunction(text)
+        text.parts = kept
+    return text
+
+
+def conjuncts(formula: Formula) -> list[Formula]:
+    """The formulas that must all hold for this one to, with none that `both` made."""
+    if isinstance(formula, _Conjunction):
+        return [x for part in formula.parts for x in conjuncts(part)]
+    return [] if formula == TRUE else [formula]
 
 
 def both(parts: Iterable[Formula]) -> Formula:
@@ -63,11 +82,13 @@ def spelled(polynomial: Sum, product: str = "*") -> str:
 
 
 class Atoms:
-    """Names the atoms of one problem. `positive` unknowns are asserted so, and may be cancelled."""
+    """Names the atoms of one frame. `positive` unknowns are asserted so, and may be cancelled."""
 
     def __init__(self, positive: Collection[str] = ()) -> None:
         self.positive = positive
         self.table: dict[Formula, Atom] = {}
+        self.met: dict[Formula, None] = {}
+        """The names that have been asked for since this was last emptied."""
         self._names: dict[tuple[object, ...], Formula] = {}
 
     def equal(self, left: Any, right: Any) -> Formula:
@@ -99,8 +120,10 @@ class Atoms:
 
     def _cancelled(self, polynomial: Sum) -> Sum:
         first, *rest = polynomial
-        shared = Counter([name for name in first if name in self.positive])
-        for monomial in rest if shared else ():
+        if not (factors := [name for name in first if name in self.positive]):
+            return polynomial
+        shared = Counter(factors)
+        for monomial in rest:
             shared &= Counter(monomial)
         if not shared:
             return polynomial
@@ -118,7 +141,8 @@ class Atoms:
         if scale != 1:
             terms = [(names, x / scale) for names, x in terms]
         key = (relation, *[(names, int(x.p), int(x.q)) for names, x in terms])
-        if key not in self._names:
-            self._names[key] = f"t{len(self.table)}"
-            self.table[self._names[key]] = (relation, dict(terms))
-        return self._names[key]
+        if (name := self._names.get(key)) is None:
+            name = self._names[key] = f"t{len(self.table)}"
+            self.table[name] = (relation, dict(terms))
+        self.met[name] = None
+        return name

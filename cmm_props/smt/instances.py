@@ -7,22 +7,22 @@ A claim that reads B or Q is also tried with both as unknowns. A_ex, the anchor 
 only for a claim that reads them.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from itertools import chain, combinations, combinations_with_replacement, permutations, product
-from typing import Any
+from itertools import chain, combinations, permutations, product
 
 from flint import fmpq
 
 from cmm_props.arithmetic import linear
 from cmm_props.arithmetic.base import Number, Undecidable
-from cmm_props.arithmetic.rationals import ZERO
+from cmm_props.arithmetic.rationals import ZERO, hashable
 from cmm_props.claims import library  # noqa: F401 (it says which premises are shared)
 from cmm_props.claims.catalogue import is_built_in, is_symmetric
 from cmm_props.errors import Unsupported
 from cmm_props.families.registry import first_with
 from cmm_props.model.attributes import AttributeSet, InteractionFamily
+from cmm_props.model.cases import roles
 from cmm_props.model.cases.finite_cases import KINDS, assemble, models_in
 from cmm_props.model.cases.kinds import (
     AffineExtrapolation,
@@ -32,6 +32,7 @@ from cmm_props.model.cases.kinds import (
     Transport,
     Triple,
 )
+from cmm_props.model.cases.roles import Fields
 from cmm_props.model.classes.mixing_classes import automorphisms
 from cmm_props.model.spaces import Atoms
 from cmm_props.model.transitions.base import Permutation, versions
@@ -44,7 +45,6 @@ PHI = (0, 1, -1, 2)
 MOST_FACTORS, MOST_IN_GROUP, MOST_IN_SET = 4, 4, 3
 VARIED = frozenset([EXTENDED, ANCHOR, GROUP])
 
-Fields = dict[str, Any]
 Names = tuple[tuple[str, ...], ...]
 
 
@@ -170,8 +170,7 @@ def _groups(concepts: int, carrier: tuple[int, ...], closed: bool) -> list[Liste
         raise Undecidable(f"the sets 𝔊 are listed for at most {most} concepts")
     identity, *others = automorphisms(Atoms(tuple(fmpq(c in carrier) for c in range(concepts))))
     if not closed:
-        subsets = (rest for n in range(len(others) + 1) for rest in combinations(others, n))
-        return [ListedGroup((identity, *rest)) for rest in subsets]
+        return [ListedGroup((identity, *rest)) for rest in roles.subsets(others)]
     found = {frozenset([identity]): [identity]}
     for members in (queue := list(found.values())):
         for extra in others:
@@ -183,55 +182,40 @@ def _groups(concepts: int, carrier: tuple[int, ...], closed: bool) -> list[Liste
     return [ListedGroup(tuple(members)) for members in reversed(found.values())]
 
 
-def _up_to_affine_maps(anchor: int, roles: Sequence[tuple[bool, bool, int, int]]) -> object:
+def _up_to_affine_maps(fields: Fields) -> object:
     """The same for two choices of roles whose φ differ by a shift and a non-zero scale."""
-    offsets = [fmpq(role[2] - roles[0][2]) for role in roles]
+    chosen = fields["attributes"]
+    offsets = [x - chosen.phi[0][0] for (x,) in chosen.phi]
     unit = next(filter(None, offsets), 1)
-    return anchor, *((*role[:2], x / unit) for role, x in zip(roles, offsets, strict=True))
+    scaled = hashable(tuple(x / unit for x in offsets))
+    return chosen.anchor, chosen.observed, chosen.extended, scaled
 
 
-def _roles(claim: Claim, count: int, varied: Collection[str]) -> Iterator[Fields]:
-    """Each attribute is observed or not, is extended or not, and has its values of φ and φ′."""
-    affine = claim.kind is AffineExtrapolation
-    values: list[tuple[int, int]] = [(0, 0)]
-    if affine:
-        values = [(x, x) for x in PHI] if keeps(claim, "shared-phi") else list(product(PHI, PHI))
-    sets = [(True, True), (False, True), (False, False), (True, False)]
-    if EXTENDED not in varied:
-        sets = [(True, True), (False, True)]
-    options = [(*role, *value) for role in sets for value in values]
-    choices: Iterator[tuple[int, Sequence[tuple[bool, bool, int, int]]]]
-    if is_symmetric(claim):
-        rests = combinations_with_replacement(options, count - 1)
-        choices = ((0, (first, *rest)) for rest in rests for first in options)
-    else:
-        anchors = range(count if ANCHOR in varied else 1)
-        choices = ((a, roles) for roles in product(options, repeat=count) for a in anchors)
-    if affine and is_ours(claim) and claim.expected == HOLDS and keeps(claim, "shared-phi"):
+def _roles(claim: Claim, size: int, varied: Collection[str]) -> Iterable[Fields]:
+    any_extended, any_anchor = EXTENDED in varied, ANCHOR in varied
+    if claim.kind is Interaction:
+        every = tuple(range(1 << size))
+        # Our own claims speak of each member of A_ex alone, so a counterexample needs only one.
+        sets = [(s,) for s in every] if is_ours(claim) else [*roles.subsets(every)][::-1]
+        return roles.of_factors(
+            size,
+            sets if any_extended else [every],
+            any_observed=not keeps(claim, "all-observed"),
+            any_anchor=any_anchor,
+        )
+    affine, shared = claim.kind is AffineExtrapolation, keeps(claim, "shared-phi")
+    values: list[tuple[int, ...]] = [(x, y) for x in PHI for y in PHI if x == y or not shared]
+    found = roles.of_attributes(
+        size,
+        values if affine else [()],
+        any_extended=any_extended,
+        any_anchor=any_anchor,
+        relabelled=is_symmetric(claim),
+    )
+    if affine and shared and is_ours(claim) and claim.expected == HOLDS:
         # Our theorems read φ only by its affine relations, which an affine map of φ keeps.
-        choices = iter({_up_to_affine_maps(*choice): choice for choice in choices}.values())
-    for anchor, roles in choices:
-        observed, extended = (tuple(a for a in range(count) if roles[a][i]) for i in (0, 1))
-        phi, other_phi = (tuple((fmpq(role[i]),) for role in roles) for i in (2, 3))
-        attributes = AttributeSet(count, observed, extended, anchor, phi if affine else None, True)
-        yield {"attributes": attributes} | ({"other_phi": other_phi} if affine else {})
-
-
-def _interactions(claim: Claim, factors: int, varied: Collection[str]) -> Iterator[Fields]:
-    subsets = tuple(range(1 << factors))
-    families = [chosen for n in subsets for chosen in combinations(subsets, n + 1)]
-    same = keeps(claim, "all-observed")
-    # Our own claims speak of each member of A_ex alone, so a counterexample needs only one.
-    targets = [(s,) for s in subsets] if is_ours(claim) else [*reversed(families), ()]
-    for members in families:
-        family = InteractionFamily.of_attributes(factors, members)
-        for observed, extended, anchor in product(
-            [members] if same else [*families, ()],
-            targets if EXTENDED in varied else [subsets],
-            subsets if ANCHOR in varied else [0],
-        ):
-            attributes = AttributeSet(len(subsets), observed, extended, anchor, None, True)
-            yield {"attributes": attributes, "interactions": family}
+        return {_up_to_affine_maps(fields): fields for fields in found}.values()
+    return found
 
 
 @lru_cache(maxsize=256)
@@ -269,11 +253,10 @@ def instances(
                 groups += _groups(size.concepts, moved, keeps(claim, "group"))
             elif kind is Triple:
                 groups += _groups(size.concepts, (0,), True)
-            roles = _interactions if kind is Interaction else _roles
             for tau in _maps(claim, frame) if issubclass(kind, Transport) else [None]:
                 for group in groups:
                     fixed: Fields = {"group": group} | ({} if tau is None else {"tau": tau})
-                    for role in roles(claim, size.attributes, varied):
+                    for role in _roles(claim, size.attributes, varied):
                         yield Instance(kind, frame, fixed | role)
 
 
@@ -311,7 +294,5 @@ def typical_instances(claim: Claim, size: Size) -> Iterator[Instance]:
     if kind is Triple or keeps(claim, "group") or keeps(claim, "group-of-automorphisms"):
         group = max(_groups(size.concepts, carrier, True), key=lambda x: len(x.members))
     moves = reversed([*_transitions(frame, True)]) if issubclass(kind, Transport) else [None]
-    for tau, roles in product(moves, _typical_roles(claim, size.attributes)):
-        yield Instance(
-            kind, frame, {"group": group} | ({} if tau is None else {"tau": tau}) | roles
-        )
+    for tau, role in product(moves, _typical_roles(claim, size.attributes)):
+        yield Instance(kind, frame, {"group": group} | ({} if tau is None else {"tau": tau}) | role)

@@ -7,7 +7,6 @@ where they cannot, nothing is proved.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from hashlib import blake2b
 from math import perm
 from typing import TypeVar
 
@@ -30,7 +29,7 @@ from cmm_props.smt.instances import (
     typical_instances,
 )
 from cmm_props.smt.paths import hidden_path
-from cmm_props.smt.problems import CLASS, PHIS, Problem
+from cmm_props.smt.problems import CLASS, PHIS, Known, Problem
 from cmm_props.smt.scope import fixed_text
 from cmm_props.smt.solver import SAT, UNKNOWN, UNSAT, Answer, Solver, on_grid
 
@@ -83,6 +82,7 @@ class Prover:
         self.progress: Callable[[], None] = lambda: None
         """Called at each instance."""
         self._varied: frozenset[str] = VARIED
+        self._known: dict[Frame, Known] = {}
 
     @property
     def reads_mixing(self) -> bool:
@@ -99,10 +99,11 @@ class Prover:
                 self.instances = counted
 
     def _problem(self, instance: Instance, order: Sequence[Premise], *, weak: bool) -> Problem:
-        problem = Problem(self.claim, instance, order, weak=weak, spend=self.solver.spend)
+        if (known := self._known.get(instance.frame)) is None:
+            known = self._known[instance.frame] = Known(instance.frame)
+        spend = self.solver.spend
+        problem = Problem(self.claim, instance, order, weak=weak, spend=spend, known=known)
         self.reads |= problem.reads
-        if MIXING not in self.reads and problem.has_mixing:
-            self.reads.add(MIXING)
         if not self.reads & VARIED <= self._varied:
             raise _Widened
         return problem
@@ -145,11 +146,14 @@ class Prover:
         """
         # Once nothing can be proved, only a case that is decided is of any use.
         decided = bool(self.obstacle) or not failing
-        text = problem.exact(failing=failing, decided=decided)
-        answer = self._solve(problem, text, seconds)
+        goal, cores = problem.goal(failing=failing, decided=decided), problem.known.cores
+        if cores.rule_out(goal):
+            return UNSAT
+        answer = self._solve(problem, problem.exact(failing=failing, decided=decided), seconds)
         if answer.values is not None and self._confirms(problem.instance, answer.values, failing):
             return SAT
         if answer.status == UNSAT:
+            cores.add(goal)
             return UNSAT
         if problem.weakened:
             return self._search(self._whole(problem), seconds, failing=failing)
@@ -206,15 +210,15 @@ class Prover:
 
     def _open_problems(self, chosen: Iterable[Instance]) -> Iterator[Problem]:
         """Those that the linear relaxation does not close."""
-        closed: set[bytes] = set()
         for problem in self._problems(chosen):
             self.instances += 1
             if problem.failure == FALSE:
                 continue
-            relaxed = problem.relaxed(decided=bool(self.obstacle))
-            key = blake2b(relaxed.encode()).digest()
-            if key in closed or self.solver.refutes_linear(relaxed, self.solver.left):
-                closed.add(key)
+            goal = problem.goal(failing=True, decided=bool(self.obstacle))
+            if problem.known.cores.rule_out(goal):
+                continue
+            if core := self.solver.linear_core(problem.relaxed(), goal):
+                problem.known.cores.add(core)
             else:
                 yield problem
 

@@ -24,7 +24,7 @@ def fixed_text(claim: Claim) -> str:
 
 
 def scope_of(claim: Claim, size: Size) -> str:
-    kind, up_to = claim.kind, " up to relabelling" * is_symmetric(claim)
+    kind, up_to = claim.kind, " up to relabelling" if is_symmetric(claim) else ""
     concepts, features = counted(size.concepts, "concept"), counted(size.features, "feature")
     parts = [
         f"{concepts}, {attributes_text(claim, size.attributes)} and {features}",

@@ -1,5 +1,6 @@
 """The calls to z3. Each has a limit, and `unknown` is never taken for an answer."""
 
+import re
 import signal
 import threading
 import time
@@ -11,7 +12,7 @@ import z3
 from flint import fmpq
 
 from cmm_props.arithmetic.base import Undecidable
-from cmm_props.smt.formulas import numeral
+from cmm_props.smt.formulas import Formula, numeral
 
 SAT, UNSAT, UNKNOWN = "sat", "unsat", "unknown"
 DENOMINATORS = (4, 6, 10, 12, 60)
@@ -52,6 +53,7 @@ class Solver:
         self._started, self._cpu = time.monotonic(), time.process_time()
         self._next_look = 0.0
         self._context, self._resources = z3.Context(), 0
+        self._flags: list[Any] = []
 
     @property
     def left(self) -> float:
@@ -92,7 +94,9 @@ class Solver:
         if self.left <= 0 or self._stop():
             raise self.expired()
 
-    def _check(self, text: str, limit: float, *, linear: bool) -> tuple[str, Any]:
+    def _check(
+        self, text: str, limit: float, *, linear: bool, assumed: Sequence[Any] = ()
+    ) -> tuple[str, Any]:
         self.spend(CALL + CHARACTER * len(text))
         context, seconds = self._context, max(min(limit, self.left), 1e-3)
         solver = z3.SimpleSolver(context) if linear else z3.SolverFor("QF_NRA", context)
@@ -104,7 +108,9 @@ class Solver:
         long = ours and not self._counted and seconds > LONG_CALL
         solver.set(timeout=min(int(1000 * seconds), 2**31 - 1), ctrl_c=long)
         solver.from_string(text)
-        status = self._decide(solver) if self._counted and not linear else str(solver.check())
+        status = (
+            self._decide(solver) if self._counted and not linear else str(solver.check(*assumed))
+        )
         if long and status == UNKNOWN and self.left > 1 and seconds < limit:
             reason = solver.reason_unknown()
             if "cancel" in reason or "keyboard" in reason:
@@ -113,8 +119,16 @@ class Solver:
         self.work, self._resources = self.work + (used - self._resources) % 2**32 / RESOURCES, used
         return status, solver
 
-    def refutes_linear(self, text: str, seconds: float) -> bool:
-        return self._check(text, seconds, linear=True)[0] == UNSAT
+    def linear_core(self, text: str, goal: Sequence[Formula]) -> list[Formula] | None:
+        """Some formulas of the goal that have no solution along with the text, if z3 finds any."""
+        flags = self._flags
+        flags += [z3.Bool(f"g{i}", self._context) for i in range(len(flags), len(goal))]
+        lines = (f"(declare-const g{i} Bool) (assert (=> g{i} {x}))" for i, x in enumerate(goal))
+        text = "\n".join([text, *lines])
+        status, solver = self._check(text, self.left, linear=True, assumed=flags[: len(goal)])
+        if status != UNSAT:
+            return None
+        return [goal[int(i)] for i in re.findall(r"g(\d+)", solver.unsat_core().sexpr())] or [*goal]
 
     def solve(
         self, text: str, unknowns: Sequence[str], seconds: float, *, linear: bool = False

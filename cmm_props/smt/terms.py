@@ -107,7 +107,7 @@ class Term:
         return cls({(name,): ONE})
 
     def _plus(self, other: Any, sign: int) -> "Term":
-        if isinstance(other, Deferring):
+        if issubclass(type(other), Deferring):
             return cast(Term, NotImplemented)
         other = term(other)
         if self.bottom is other.bottom:
@@ -133,7 +133,7 @@ class Term:
         return 0 - self
 
     def __mul__(self, other: Any) -> "Term":
-        if isinstance(other, Deferring):
+        if issubclass(type(other), Deferring):
             return NotImplemented
         other = term(other)
         return Term(multiplied(self.top, other.top), multiplied(self.bottom, other.bottom))
@@ -141,7 +141,7 @@ class Term:
     __rmul__ = __mul__
 
     def __truediv__(self, other: Any) -> "Term":
-        if isinstance(other, Deferring):
+        if issubclass(type(other), Deferring):
             return NotImplemented
         other = term(other)
         if not other.top:

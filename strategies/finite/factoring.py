@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from cmm_props.arithmetic import cones, linear
-from cmm_props.arithmetic.rationals import ZERO, Matrix, Vector, normalised
+from cmm_props.arithmetic.rationals import ZERO, Matrix, Vector, distinct, hashable, normalised
 from cmm_props.model.cases.finite_cases import one_modulator_each
 from cmm_props.model.choices import Choices, Request
 from cmm_props.model.spaces import Atoms
@@ -70,12 +70,13 @@ def _with_more_rows(
 def _solved(choices: Choices, rows: Matrix, kernels: Sequence[Sequence[Vector]]) -> list[Matrix]:
     """Each row of each Q is a solution of its own, so equal laws may have unequal modulators."""
     extremes = {
-        law: [normalised(ray[:-1]) for ray in cones.meeting_rays(rows, [law])]
-        for law in dict.fromkeys(law for kernel in kernels for law in kernel)
+        hashable(law): [normalised(ray[:-1]) for ray in cones.meeting_rays(rows, [law])]
+        for law in distinct(law for kernel in kernels for law in kernel)
     }
 
     def solution(part: Choices, law: Vector) -> Vector:
-        return linear.combine(tables.distribution(part, len(extremes[law])), extremes[law])
+        ends = extremes[hashable(law)]
+        return linear.combine(tables.distribution(part, len(ends)), ends)
 
     return [
         tuple(solution(choices.part(i, "attribute", a), law) for a, law in enumerate(kernel))

@@ -6,6 +6,7 @@ import mpmath
 import z3
 from flint import fmpq
 
+from cmm_props.smt.formulas import both
 from cmm_props.smt.instances import Frame, Instance, Size
 
 CONTEXT = z3.Context()
@@ -24,6 +25,10 @@ def as_instance(case):
     held = ("model_class", "model", "other", "members")
     fields = {name: value for name, value in case.fields().items() if name not in held}
     return Instance(type(case), frame, fields), values
+
+
+def relaxed(problem):
+    return f"{problem.relaxed()} (assert {both(problem.goal(failing=True))})"
 
 
 def logarithm(x):

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 from finite_statements import COMPARISONS, KINDS, Example, Grammar, example, examples, tables
 from hypothesis import given
-from solving_at import as_instance, holds_at
+from solving_at import as_instance, holds_at, relaxed
 
 from cmm_props.arithmetic import statements as s
 from cmm_props.arithmetic.base import Undecidable
@@ -70,7 +70,7 @@ def check_solver(example):
             continue
         possible = holds_at(whole.exact(failing=True), values)
         if truth in (wanted, None):
-            assert possible and holds_at(weak.relaxed(), values)
+            assert possible and holds_at(relaxed(weak), values)
         if example.is_regular:
             assert possible is (truth is wanted)
         if whole.is_partial:

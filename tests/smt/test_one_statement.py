@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from solving_at import as_instance, holds_at
+from solving_at import as_instance, holds_at, relaxed
 
 from cmm_props import strategies as cst
 from cmm_props.arithmetic import statements as s
@@ -45,4 +45,4 @@ def test_formula_and_evaluator_agree(id, data):
     if (expected := truth(claim.conclusion)) is not None:
         wrong = (lambda case: s.negation(claim.conclusion(case))) if expected else claim.conclusion
         problem = Problem(replace(claim, conclusion=wrong), instance, held, weak=True)
-        assert holds_at(problem.relaxed(), values)
+        assert holds_at(relaxed(problem), values)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from cmm_props.arithmetic import linear
-from cmm_props.arithmetic.rationals import Matrix
+from cmm_props.arithmetic.rationals import Matrix, distinct, hashable
 from cmm_props.model.cases import kinds
 from cmm_props.model.classes.base import ModelClass
 from cmm_props.model.classes.indexing_classes import AnyIndexing, ListedIndexings
@@ -27,9 +27,9 @@ def models_in(kind: type[kinds.Case]) -> int:
 
 def one_modulator_each(kernels: Sequence[Sequence[Any]]) -> tuple[Matrix, list[Matrix]]:
     """Q̄ = BQ, where B has a row for each distinct law and so each Q is a map."""
-    rows = tuple(dict.fromkeys(law for kernel in kernels for law in kernel))
-    unit = dict(zip(rows, linear.identity(len(rows)), strict=True))
-    return rows, [tuple(unit[law] for law in kernel) for kernel in kernels]
+    rows = distinct(law for kernel in kernels for law in kernel)
+    unit = dict(zip(map(hashable, rows), linear.identity(len(rows)), strict=True))
+    return rows, [tuple(unit[hashable(law)] for law in kernel) for kernel in kernels]
 
 
 def assemble(
@@ -55,7 +55,7 @@ def assemble(
         return cls(**given) if checked else cls.unchecked(**given)
 
     def members(parts: Sequence[Any]) -> tuple[Any, ...]:
-        return tuple(dict.fromkeys(parts) if checked else parts)
+        return tuple(x for i, x in enumerate(parts) if not (checked and x in parts[:i]))
 
     modulation = make(StochasticModulation, atoms=space, rows=rows)
     kernels = [make(StochasticMixing, rows=table) for table in mixings]

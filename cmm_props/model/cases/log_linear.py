@@ -6,14 +6,14 @@ Face models and the product form differ only in the vectors v, and in which sets
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations, product
 from typing import Any, TypeAlias
 
 from flint import fmpq
 
 from cmm_props.arithmetic import cones, linear
-from cmm_props.arithmetic.rationals import ONE, ZERO, Matrix
+from cmm_props.arithmetic.rationals import ONE, ZERO, Matrix, hashable
 from cmm_props.arithmetic.ratios import LogRatio
 from cmm_props.arithmetic.statements import (
     Statement,
@@ -39,6 +39,13 @@ class LogLinear:
     scope: tuple[int, ...]
     generators: tuple[Attributes, ...]
     """The closed sets are the intersections of these, and the whole scope."""
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((hashable(self.vectors), self.scope))
 
     def closure(self, attributes: Iterable[int]) -> Attributes:
         """Where a concept must have mass, if it has mass at these attributes."""

@@ -1,7 +1,8 @@
 """A seeded Hypothesis run over a builder, with settings that no profile or environment changes."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import hypothesis
@@ -23,6 +24,16 @@ YOUNG_OBJECTS = 20_000
 
 class _Stop(BaseException):
     """Ends a run from inside. Hypothesis would take an `Exception` for a failure to replay."""
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    before = gc.get_threshold()
+    gc.set_threshold(before[0] and max(before[0], YOUNG_OBJECTS), *before[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def in_batches(build: Callable[..., Case]) -> SearchStrategy[list[Drawn | None]]:
@@ -70,12 +81,9 @@ def sample(
         except Exception as error:
             raise _Stop(error) from None
 
-    before = gc.get_threshold()
-    gc.set_threshold(before[0] and max(before[0], YOUNG_OBJECTS), *before[1:])
     try:
-        run()
+        with collecting_seldom():
+            run()
     except _Stop as stop:
         for error in stop.args:
             raise error from error.__cause__
-    finally:
-        gc.set_threshold(*before)
