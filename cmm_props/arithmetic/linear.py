@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, product
 from operator import mul
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz_mat
 
 from cmm_props.arithmetic.rationals import ONE, ZERO, Matrix, Vector, common_denominator, show
 from cmm_props.errors import InputError
@@ -30,7 +30,7 @@ def to_flint(rows: Rows) -> fmpq_mat:
     return fmpq_mat(height, width, [*chain(*rows)])
 
 
-def entries(matrix: fmpq_mat) -> Iterator[fmpq]:
+def entries(matrix: fmpq_mat | fmpz_mat) -> Iterator[Any]:
     """Row by row. Indexing is twice as fast as FLINT's own lists, and can stop early."""
     return map(matrix.__getitem__, product(range(matrix.nrows()), range(matrix.ncols())))
 
@@ -104,11 +104,14 @@ def apply(rows: Rows, vector: Sequence[fmpq]) -> Vector:
 
 def combine(weights: Sequence[fmpq], rows: Rows) -> Vector:
     """Σ weights[i]·rows[i]. Uses only + and ×, so solver terms can pass through."""
-    pairs = list(zip(weights, rows, strict=True))
-    used = [pair for pair in pairs if type(pair[0]) is not fmpq or pair[0]] or pairs
-    weights = [weight for weight, _ in used]  # a row of Q is mostly zeros
-    columns = zip(*[row for _, row in used], strict=True)
-    return tuple([sum(map(mul, weights, column), ZERO) for column in columns])
+    total = [ZERO] * len(rows[0]) if rows else []
+    for weight, row in zip(weights, rows, strict=True):
+        if type(weight) is not fmpq or weight:  # a row of Q is mostly zeros, and so are many of B
+            total = [
+                before if type(x) is fmpq and not x else before + weight * x
+                for before, x in zip(total, row, strict=True)
+            ]
+    return tuple(total)
 
 
 def multiply(first: Rows, *rest: Rows) -> Matrix:

@@ -164,7 +164,6 @@ class AffinePoint(Point):
     def __init__(self, ar: Arithmetic, variables: _Variables, frame: fmpq_mat | None) -> None:
         self._memo, self.ar, self.workspace, self._monomials = {}, ar, None, None
         self._variables, self._frame = variables, frame
-        self._transposed = None if frame is None else frame.transpose()
         self._coordinates: tuple[Symbolic, ...] | None = None
 
     @property
@@ -182,6 +181,6 @@ class AffinePoint(Point):
 
     def quadratic(self, form: fmpq_mat) -> Quadratic:
         """(c, 1)ᵀ·form·(c, 1), where c is this point."""
-        if self._transposed is not None:
-            form = self._transposed * form * self._frame
+        if (frame := self._frame) is not None:
+            form = frame.transpose() * form * frame
         return Quadratic(self.ar, form, self._variables)

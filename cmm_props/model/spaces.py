@@ -6,7 +6,7 @@ from flint import fmpq
 
 from cmm_props.arithmetic import linear
 from cmm_props.arithmetic.base import Point
-from cmm_props.arithmetic.rationals import Matrix, Vector, show
+from cmm_props.arithmetic.rationals import ZERO, Matrix, Vector, show
 from cmm_props.errors import InputError
 from cmm_props.model.caching import cached_property
 from cmm_props.model.notation import euclidean_text, range_text, text
@@ -70,6 +70,7 @@ def require_stochastic(rows: Matrix, name: str, width: int | None = None) -> Non
     if width is not None and found != width:
         raise InputError(f"the {name} has rows of {found} entries, where {width} are needed")
     for row in rows:
-        if sum(masses := [x for x in row if x]) != 1 or min(masses) < 0:
+        masses = [x for x in row if x]
+        if sum(masses, ZERO) != 1 or min(masses) < 0:
             fault = f"sums to {sum(row)}" if sum(row) != 1 else "has a negative entry"
             raise InputError(f"the {name} is not stochastic: its row {show(row):.200} {fault}")

@@ -130,7 +130,7 @@ def leaves(field: object) -> list[Any]:
 
     def visit(part: object) -> None:
         for item in part.fields().values() if isinstance(part, Value) else part:  # type: ignore[attr-defined]
-            if isinstance(item, tuple | Value):
+            if type(item) is not fmpq and isinstance(item, tuple | Value):
                 visit(item)
             else:
                 found.append(item)

@@ -145,7 +145,7 @@ class _Progress:
         quotas = {EVERYWHERE: options.examples - each * len(names)} | dict.fromkeys(names, each)
         first = [replace(x, extra=True, stage=DRAWS, index=-1 - x.index) for x in split(quotas)]
         later, spent = stages.plan(self.cell, options, further), [0.0]
-        shards = (shard for _, shard in later)
+        shards: Iterable[Shard] = (shard for _, shard in later)
         if is_built_in(self.cell.claim):
             shards = self._solver_first(shards)
         timed = (stages.timed(shard, options, sum(spent), self.tally) for shard in shards)

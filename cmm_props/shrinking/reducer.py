@@ -15,6 +15,7 @@ from cmm_props.arithmetic import linear
 from cmm_props.arithmetic.base import Undecidable
 from cmm_props.errors import InputError
 from cmm_props.families import registry
+from cmm_props.model.caching import remembered
 from cmm_props.model.cases.finite_cases import KINDS
 from cmm_props.model.cases.kinds import Case, Pair
 from cmm_props.model.choices import (
@@ -56,7 +57,7 @@ class Spent(BaseException):
 
 def order(case: Case) -> tuple[int, ...]:
     """Smaller cases come first."""
-    return tuple(case.size().values())
+    return remembered(case, "_order", None, lambda: tuple(case.size().values()))
 
 
 def cost(case: Case) -> tuple[int, ...]:
@@ -120,11 +121,14 @@ class Reducer:
         self.best, self.sequence, self._request = case, choices.sequence, request
         return True
 
-    def edit_choices(self) -> None:
-        """Every edit that is kept lowers a size or a choice, so the passes come to an end."""
+    def edit_choices(self, is_closed: Callable[[int, int], bool] = lambda *size: False) -> None:
+        """Every edit that is kept lowers a size or a choice, so the passes come to an end.
+
+        `is_closed` tells the sizes that are known to have no counterexample.
+        """
         while self._drop():
             pass
-        self._redraw()
+        self._redraw(is_closed)
         while self._drop() or any([self.attempt(Source(x)) for x in self._lowerings()]):  # noqa: C419
             pass
         self.settled = True
@@ -145,10 +149,12 @@ class Reducer:
                         return True
         return False
 
-    def _redraw(self) -> None:
+    def _redraw(self, is_closed: Callable[[int, int], bool]) -> None:
         """Try each smaller size afresh, since a small counterexample may be near no large one."""
         dim, count = before = order(self.best)[:2]
         for k, n in product(range(1, dim + 1), range(1, max(count, 3) + 1)):
+            if (k, n) < before and is_closed(k, n):
+                continue
             seeded = map(SeededSource, range(self._effort.redraws))
             for source in (Source(self.sequence), Source(), *seeded):
                 if (k, n) >= before or self._left < self._effort.candidates // 3:

@@ -19,6 +19,7 @@ from cmm_props.properties.claim import Claim
 from cmm_props.shrinking import choice_edits, scopes
 from cmm_props.shrinking.enumeration import Enumerator, Unsettled
 from cmm_props.shrinking.reducer import Effort, Reducer, Spent, has_tables, order
+from cmm_props.smt.bounds import is_plainly_closed
 from cmm_props.witnesses.witness import LOCALLY_MINIMAL, MINIMAL_IN_SCOPE, SHRUNK
 
 BRIEF = Effort(redraws=20, candidates=1500)
@@ -128,7 +129,7 @@ def shrink(
             reducer.sequence = sequence
             by_hypothesis(reducer, min(effort.candidates // 10, MOST_SHRINKS))
             with suppress(Spent):
-                reducer.edit_choices()
+                reducer.edit_choices(lambda *size: tables and is_plainly_closed(claim, *size))
         elif not tables and request.design is None:
             with suppress(Spent):
                 reducer.edit_values()

@@ -20,6 +20,8 @@ WORK, CATALOGUE_WORK, WITNESS_WORK = 9.0, 60.0, 4.0
 """For a conjecture, for one of our claims without a premise, and for the sizes below a witness."""
 TYPICAL_WORK = 4.0
 """For the typical instances of a conjecture, at all sizes together."""
+GLANCE_WORK = 0.1
+"""For a size at which the reducer would otherwise draw, which takes about as long."""
 MOST_CONCEPTS, MOST_ATTRIBUTES = 6, 4
 _RAISE = ", which --effort raises"
 
@@ -94,11 +96,17 @@ def _first(
 
 
 def _expected_cost(costs: dict[tuple[int, int], float], concepts: int, attributes: int) -> float:
-    """The work of a size, if one more attribute multiplies it as it did with a concept fewer."""
+    """The work of a size, if one more attribute multiplies it as it did with a concept fewer.
+
+    With one concept the work is that of listing the roles, whose growth at most halves.
+    """
+    last = costs.get((concepts, attributes - 1), 0.0)
+    if concepts == 1 and attributes > 2:
+        return last * last / (2 * before) if (before := costs.get((1, attributes - 2))) else 0.0
     if min(concepts, attributes) < 3:  # smaller sizes are too cheap to tell
         return 0.0
     fewer, before = (costs.get((concepts - 1, n), 0.0) for n in (attributes, attributes - 1))
-    return costs.get((concepts, attributes - 1), 0.0) * fewer / before if before else 0.0
+    return last * fewer / before if before else 0.0
 
 
 def _close(
@@ -118,7 +126,7 @@ def _close(
         if left < work / 50 or hopeless or stop():
             ended = f"z3 left {words} open: the resource limit ran out{_RAISE}"
             bounds.obstacle = bounds.obstacle or ended
-            break
+            continue
         solver = Solver(share, counted=True, stop=stop)
         try:
             if (case := _first(claim, k, n, solver, decide)) is not None:
@@ -173,6 +181,13 @@ def below(claim: Claim, concepts: int, attributes: int) -> Bounds:
     grid = product(range(1, concepts + 1), range(1, attributes + 1))
     sizes = [size for size in grid if size < (concepts, attributes)]
     return _close(claim, sizes, WITNESS_WORK, lambda: False)
+
+
+def is_plainly_closed(claim: Claim, concepts: int, attributes: int) -> bool:
+    """Whether z3 shows at once that one of our claims has no counterexample of this small size."""
+    if not is_built_in(claim) or concepts + attributes > 4 or min(concepts, attributes) > 1:
+        return False
+    return bool(_close(claim, [(concepts, attributes)], GLANCE_WORK, lambda: False).closed)
 
 
 def can_be_met(claim: Claim, concepts: int, attributes: int) -> bool:

@@ -182,13 +182,17 @@ def _groups(concepts: int, carrier: tuple[int, ...], closed: bool) -> list[Liste
     return [ListedGroup(tuple(members)) for members in reversed(found.values())]
 
 
-def _up_to_affine_maps(fields: Fields) -> object:
-    """The same for two choices of roles whose φ differ by a shift and a non-zero scale."""
-    chosen = fields["attributes"]
-    offsets = [x - chosen.phi[0][0] for (x,) in chosen.phi]
-    unit = next(filter(None, offsets), 1)
-    scaled = hashable(tuple(x / unit for x in offsets))
-    return chosen.anchor, chosen.observed, chosen.extended, scaled
+@lru_cache(maxsize=16)
+def _up_to_affine_maps(count: int, **flags: bool) -> Iterable[Fields]:
+    """One of the choices of roles whose φ differ by a shift and a non-zero scale."""
+    found = {}
+    for fields in roles.of_attributes(count, [(x, x) for x in PHI], **flags):
+        chosen = fields["attributes"]
+        offsets = [x - chosen.phi[0][0] for (x,) in chosen.phi]
+        unit = next(filter(None, offsets), 1)
+        scaled = hashable(tuple(x / unit for x in offsets))
+        found[chosen.anchor, chosen.observed, chosen.extended, scaled] = fields
+    return found.values()
 
 
 def _roles(claim: Claim, size: int, varied: Collection[str]) -> Iterable[Fields]:
@@ -202,20 +206,16 @@ def _roles(claim: Claim, size: int, varied: Collection[str]) -> Iterable[Fields]
             sets if any_extended else [every],
             any_observed=not keeps(claim, "all-observed"),
             any_anchor=any_anchor,
+            relabelled=is_symmetric(claim),
         )
     affine, shared = claim.kind is AffineExtrapolation, keeps(claim, "shared-phi")
     values: list[tuple[int, ...]] = [(x, y) for x in PHI for y in PHI if x == y or not shared]
-    found = roles.of_attributes(
-        size,
-        values if affine else [()],
-        any_extended=any_extended,
-        any_anchor=any_anchor,
-        relabelled=is_symmetric(claim),
-    )
+    flags = {"any_extended": any_extended, "any_anchor": any_anchor}
+    flags["relabelled"] = is_symmetric(claim)
     if affine and shared and is_ours(claim) and claim.expected == HOLDS:
         # Our theorems read φ only by its affine relations, which an affine map of φ keeps.
-        return {_up_to_affine_maps(fields): fields for fields in found}.values()
-    return found
+        return _up_to_affine_maps(size, **flags)
+    return roles.of_attributes(size, values if affine else [()], **flags)
 
 
 @lru_cache(maxsize=256)

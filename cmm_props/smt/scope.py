@@ -36,7 +36,7 @@ def scope_of(claim: Claim, size: Size) -> str:
     if kind is Triple or keeps(claim, "group"):
         parts.append("every 𝔊")
     if kind is Interaction:
-        parts.append("every H, A_o, A_ex and anchor")
+        parts.append(f"every H, A_o, A_ex and anchor{up_to}")
     else:
         parts.append(f"every A_o, A_ex and anchor{up_to}")
     return "; ".join(parts)

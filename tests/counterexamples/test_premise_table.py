@@ -68,7 +68,9 @@ def test_a_true_row_says_what_was_searched():
     assert (found.status, found.size, found.witness) == ("not-found", None, None)
     assert found.cases == 60
     assert "60 drawn cases" in found.scope and "of which 0 " not in found.scope
-    assert "every case, up to relabelling, with 1 concept" in found.scope
+    assert "enumeration was skipped: z3 closed the smallest sizes; z3 shows" in found.scope
+    hasty = refuted("thm4 blackwell", examples=5, effort=0.0002)
+    assert "z3 left" in hasty.scope and "enumeration closed no size" in hasty.scope
 
 
 def test_corollary_1_needs_one_of_closure_and_the_empty_set():

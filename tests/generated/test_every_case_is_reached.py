@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cmm_props import conjectures as c
+from cmm_props.model.cases import roles
 from cmm_props.smt.instances import VARIED, Size, instances
 from cmm_props.smt.prover import Prover
 from cmm_props.smt.solver import Solver
@@ -103,7 +104,7 @@ def check_relabelling(rng):
     claim = c.claim_named(id)
     claim = claim.without("shared-phi") if id == "thm4" and rng.random() < 0.5 else claim
 
-    def roles(observed, extended, anchor, phis):
+    def shape(observed, extended, anchor, phis):
         if not claim.dropped:  # up to an affine map, two values of φ are just equal or not
             phis = [phi == phis[anchor] for phi in phis]
         each = ((a in observed, a in extended, a == anchor, phis[a]) for a in range(count))
@@ -123,7 +124,7 @@ def check_relabelling(rng):
         phis = list(zip(case.phi, case.other_phi, strict=True)) if id == "thm4" else [0] * count
         moved = len(case.group.members) if case.group else 0
         moved = moved if id == "thm1" else cycles(case.tau.images[:size])
-        found.add((size, moved, roles(case.observed, case.extended, case.anchor, phis)))
+        found.add((size, moved, shape(case.observed, case.extended, case.anchor, phis)))
     values = [exactly([x]) for x in (-1, 0, 1, 2)]
     pairs = list(product(values, values)) if claim.dropped else [(x, x) for x in values]
     for _ in range(40):
@@ -132,7 +133,7 @@ def check_relabelling(rng):
         moved = rng.choice(orders) if id == "thm1" else cycles(rng.sample(range(size), size))
         phis = rng.choices(pairs, k=count) if id == "thm4" else [0] * count
         sets = subset(rng, range(count)), subset(rng, range(count))
-        assert (size, moved, roles(*sets, rng.randrange(count), phis)) in found
+        assert (size, moved, shape(*sets, rng.randrange(count), phis)) in found
 
 
 def check_every_choice(rng):
@@ -191,3 +192,35 @@ def test_seeded(check):
 @given(st.randoms(use_true_random=False))
 def test_any_needle_is_found(rng):
     check_needle(rng)
+
+
+def test_the_roles_are_all_that_brute_force_finds():
+    """Enumeration and the solver share them, so neither would notice one that was left out."""
+    flags = {"any_extended": True, "any_anchor": True}
+
+    def table(fields):
+        x = fields["attributes"]
+        rows = ((a == x.anchor, a in x.observed, a in x.extended, x.phi[a][0]) for a in range(3))
+        return [tuple(map(int, row)) for row in rows]
+
+    every = [
+        [*x] for x in product(product((0, 1), repeat=4), repeat=3) if sum(y[0] for y in x) == 1
+    ]
+    listed, relabelled = (
+        map(table, roles.of_attributes(3, [(0,), (1,)], relabelled=x, **flags))
+        for x in (False, True)
+    )
+    assert sorted(listed) == every
+    assert sorted(map(sorted, relabelled)) == sorted(map(list, {(*sorted(x),) for x in every}))
+
+
+def test_each_family_h_is_listed_once_up_to_the_names_of_its_factors():
+    found = roles.of_factors(3, [()], any_observed=False, any_anchor=False, relabelled=True)
+    renamed = [
+        {
+            frozenset(frozenset(order[i] for i in s) for s in fields["interactions"].sets)
+            for order in permutations(range(3))
+        }
+        for fields in found
+    ]
+    assert sum(map(len, renamed)) == len(set().union(*renamed)) == 2**8 - 1

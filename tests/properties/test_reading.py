@@ -6,7 +6,7 @@ import pytest
 
 from cmm_props import Witness
 from cmm_props.conjectures import equal, fact, feature_equivalent
-from cmm_props.properties.reading import Hidden, Reading, parts_read
+from cmm_props.properties.reading import Hidden, Memory, Reading, parts_read
 
 
 @pytest.fixture
@@ -52,3 +52,12 @@ def test_a_hidden_part_cannot_be_read_by_catching_the_error(case):
         raise KeyError
     with reading:
         assert reading.watch(case).model.masses(0) is case.model.masses(0)
+
+
+def test_a_result_is_recalled_just_where_the_parts_read_are_the_same():
+    memory = Memory()
+    memory.keep({"A": 1, "τ": 1}, {"A"}, "of A")
+    memory.keep({"A": 2}, {"A", "𝔊"}, "with 𝔊 missing")
+    assert memory.recall({"A": 1, "τ": 2}) == "of A"
+    assert memory.recall({"A": 2, "τ": 1}) == "with 𝔊 missing"
+    assert memory.recall({"A": 2, "𝔊": None}) is memory.recall({"A": 3, "τ": 1}) is None

@@ -4,7 +4,7 @@ Enumeration and the solver both range over these, as fields of a case.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, combinations_with_replacement, product
+from itertools import combinations, combinations_with_replacement, permutations, product
 from typing import Any, TypeAlias
 
 from flint import fmpq
@@ -52,12 +52,26 @@ def of_attributes(
 
 
 def of_factors(
-    factors: int, extended: Sequence[tuple[int, ...]], *, any_observed: bool, any_anchor: bool
+    factors: int,
+    extended: Sequence[tuple[int, ...]],
+    *,
+    any_observed: bool,
+    any_anchor: bool,
+    relabelled: bool = False,
 ) -> Iterator[Fields]:
-    """Each H, with each of these as A_ex. Where they are not to be any, A_o is H and a₀ is ∅."""
+    """Each H, with each of these as A_ex. Where they are not to be any, A_o is H and a₀ is ∅.
+
+    Of the H that differ only by the names of the factors, `relabelled` keeps one.
+    """
     every = range(1 << factors)
     _, *families = subsets(every)
+    renamings = [
+        [sum(1 << order[i] for i in InteractionFamily.subset(s)) for s in every]
+        for order in (permutations(range(factors)) if relabelled else ())
+    ]
     for members in families:
+        if any(tuple(sorted(new[s] for s in members)) < members for new in renamings):
+            continue
         family = InteractionFamily.of_attributes(factors, members)
         for observed, targets, anchor in product(
             [*families, ()] if any_observed else [members], extended, every if any_anchor else [0]
