@@ -5,7 +5,9 @@ one source all look. A rule names no number of the anchor, so it serves in any d
 any edit of the anchor.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
+from itertools import product
 from random import Random
 from typing import Any
 
@@ -15,6 +17,7 @@ from cmm_props.model.modulations import Modulator
 from cmm_props.solving.anchors import Anchor
 from cmm_props.solving.corpus import Corpus
 from cmm_props.solving.places import Place
+from cmm_props.solving.search import REFUSED
 
 SCALE, SHIFT, CUT, DRAW = "scale", "shift", "cut", "draw"
 _MOST_AXES = 6
@@ -35,6 +38,8 @@ class Change:
     """Or else each at an attribute of its own."""
     times: int
     """By so many amounts, which lie on a line. Below 0, so many for each coordinate."""
+    blends: bool
+    """Whether the line is that of B's `blend`, on which the potentials are multiples of one."""
     weights: tuple[int, ...]
     """Of the amount, by coordinate."""
     power: int
@@ -51,6 +56,7 @@ class Change:
             count=rng.choice((0, 0, 0, 0, 1, 1, -1, 2)),
             together=rng.random() < 0.5,
             times=rng.choice((1, 1, 1, 2, 2, -1, -2)),
+            blends=rng.random() < 0.4,
             weights=tuple(rng.choice((weights, [1], [1], [weights[0]], [-1]))),
             power=rng.choice((1, 1, -1, 2)),
         )
@@ -67,14 +73,21 @@ class Change:
             if not side and steps and corpus.may_differ(place):
                 by_axis[steps[0] % dim].append(place)
         count = min(self.count, dim) if self.count > 0 else dim + self.count
-        axes, found = [(self.first + i) % dim for i in range(count)], []
-        for n in range(1, 1 + (self.times if self.times > 0 else -self.times * dim)):
-            for group in [axes] if self.together else [[axis] for axis in axes]:
-                changed = anchor
-                for axis in group:
-                    amount = n * self.weights[axis % len(self.weights)]
-                    changed = self._at(changed, by_axis[axis], corpus, amount)
-                found.append(changed.modulator)
+        axes = [(self.first + i) % dim for i in range(count)]
+        times, found = self.times if self.times > 0 else -self.times * dim, []
+        for n, group in product(range(times, 0, -1), [axes] if self.together else zip(axes)):
+            changed = anchor
+            for axis in group:
+                amount = n * self.weights[axis % len(self.weights)]
+                changed = self._at(changed, by_axis[axis], corpus, amount)
+            found.append(changed.modulator)
+        if self.blends:
+            ends, share = found[: len(found) // times], fmpq(1, times)
+            with suppress(*REFUSED):
+                found = ends + [
+                    anchor.modulation.blend([1 - n * share, n * share], [anchor.modulator, end])
+                    for n, end in product(range(1, times), ends)
+                ]
         return found
 
     def _at(self, anchor: Anchor, here: list[Place], corpus: Corpus, amount: int) -> Anchor:

@@ -52,9 +52,21 @@ def drawn(rng: Random, dim: int, copies: int = 1) -> Diffeomorphism:
     """One layer. Where a concept is several `copies` of a part, it moves each alike."""
     if copies == 1:
         return Diffeomorphism(dim, (rng.choice((affine, curved))(rng, dim),))
-    part = affine(rng, dim // copies)
+    return on_each_copy(affine(rng, dim // copies), copies)
+
+
+def on_each_copy(part: Affine, copies: int) -> Diffeomorphism:
     whole = Affine(linear.block_diagonal([part.matrix] * copies), part.shift * copies)
-    return Diffeomorphism(dim, (whole,))
+    return Diffeomorphism(len(whole.shift), (whole,))
+
+
+def chart(rng: Random, dim: int, copies: int = 1) -> Diffeomorphism:
+    """Other coordinates: mostly the same ones, with one or all of them bent."""
+    if copies > 1 or rng.random() < 0.3:
+        return drawn(rng, dim, copies)
+    bent, name = rng.sample(range(dim), rng.choice((1, dim))), rng.choice(("sinh", "asinh"))
+    names = tuple(name if i in bent else "identity" for i in range(dim))
+    return Diffeomorphism(dim, (Componentwise(names),))
 
 
 def word(rng: Random, dim: int, copies: int = 1) -> Diffeomorphism:
@@ -70,7 +82,5 @@ def word(rng: Random, dim: int, copies: int = 1) -> Diffeomorphism:
         return one()
     if chance < 0.85:
         return one() @ one()
-    chart = one()
-    if copies == 1 and chance < 0.93:
-        chart = Diffeomorphism(dim, (Componentwise(("sinh",) * dim),))
-    return chart @ one() @ chart.inverse()
+    outer = chart(rng, dim, copies)
+    return outer @ one() @ outer.inverse()

@@ -13,10 +13,12 @@ from cmm_props.model.classes.base import ModelClass
 from cmm_props.model.models import Model
 from cmm_props.model.modulations import Indexing, Modulation, Modulator
 from cmm_props.model.transitions.base import Diffeomorphism
+from cmm_props.model.transitions.layers import Affine
 from cmm_props.solving import anchors, layers
 from cmm_props.solving.anchors import Anchor
 from cmm_props.solving.changes import Change
 from cmm_props.solving.corpus import Corpus, is_moderate, simplified
+from cmm_props.solving.places import places
 from cmm_props.solving.search import REFUSED
 
 _MOST_LAYERS = 3
@@ -27,7 +29,7 @@ _changed = lru_cache(maxsize=256)(Change.modulators)
 def _pulled(modulation: Modulation, modulator: Modulator, tau: Diffeomorphism) -> Modulator:
     """Or as it is, since τ may keep a law that the family cannot write again."""
     with suppress(*REFUSED):
-        return modulation.pull(modulator, tau) or modulator
+        return (modulation.pull(modulator, tau) if tau.layers else None) or modulator
     return modulator
 
 
@@ -37,6 +39,9 @@ class Plan:
     """It gives the class and K."""
     anchor: Anchor
     tau: Diffeomorphism
+    """M′ is the plain model pulled back through this."""
+    chart: Diffeomorphism
+    """M is that model pulled back through this, so that it may be less plain than M′."""
     others: Indexing
     """Modulators that stay as they were drawn, for a class that no change keeps to."""
     attributes: AttributeSet | None
@@ -54,7 +59,7 @@ class Plan:
             model = simplified(drawn, corpus, rng, rng.choice((0.5, 1, 1))).model
         anchor = Anchor(model.indexing[old.anchor], model.modulation)
         others = (*model.indexing[: old.anchor], *model.indexing[old.anchor + 1 :])
-        if rng.random() < 0.9 or not is_moderate((tuple(anchor), others)):
+        if rng.random() < 0.85 or not is_moderate((tuple(anchor), others)):
             anchor, others = anchors.made_plain(anchor, rng), ()
         unseen = 1 if old.targets and rng.random() < 0.25 else 0
         attributes: AttributeSet | None = old
@@ -64,18 +69,26 @@ class Plan:
             elif not others or rng.random() < 0.5:
                 attributes = None
         same = Diffeomorphism(drawn.space.dim)
-        return cls(drawn, anchor, same, others, attributes, unseen, rng.random() < 0.5)
+        return cls(drawn, anchor, same, same, others, attributes, unseen, rng.random() < 0.5)
 
     def with_another_tau(self, rng: Random) -> "Plan":
-        tau = layers.word(rng, self.tau.dim, self.drawn.model.mixing.copies)
+        copies = self.drawn.model.mixing.copies
+        tau = layers.word(rng, self.tau.dim, copies)
+        # A map that the model itself holds often commutes with the rest of it.
+        held = [x.part for x in places(self.others) if isinstance(x.part, Affine)]
+        if held and rng.random() < 0.4 and (own := rng.choice(held)).fits(tau.dim // copies):
+            tau = layers.on_each_copy(own, copies)
         if rng.random() < 0.3 and len((longer := self.tau @ tau).layers) <= _MOST_LAYERS:
             tau = longer
         return replace(self, tau=tau)
 
     def edited(self, corpus: Corpus, rng: Random) -> "Plan":
         chance, changes = rng.random(), list(self.changes)
-        if self.others and chance < 0.3:
+        if self.others and 0.1 < chance < 0.3:
             return replace(self, others=tuple(rng.sample(self.others, len(self.others) - 1)))
+        if chance < 0.06:
+            chart = layers.chart(rng, self.tau.dim, self.drawn.model.mixing.copies)
+            return replace(self, chart=Diffeomorphism(chart.dim) if self.chart.layers else chart)
         if chance < 0.3:
             return replace(self, anchor=anchors.edited(self.anchor, corpus, rng))
         if not changes or chance < 0.45:
@@ -111,10 +124,12 @@ class Plan:
         attributes = self.attributes or _observing(len(others) + 1, self.unseen)
         indexing = list(islice(cycle(others or [first]), attributes.count - 1))
         indexing.insert(attributes.anchor, first)
-        model = other = Model(tuple(indexing), modulation, mixing)
+        ours = tuple(_pulled(modulation, x, self.chart) for x in indexing)
+        model = other = Model(ours, modulation, mixing)
         if tau.layers:
             for a in range(attributes.count) if self.fits_all else attributes.observed:
                 indexing[a] = _pulled(modulation, indexing[a], tau)
+            tau = self.chart.inverse() @ tau
             other = Model(tuple(indexing), modulation, mixing.after(tau))
         indexings = corpus.class_of(model, classes.indexings)
         return drawn.replace(

@@ -8,9 +8,9 @@ STAGES = {
     stage.name: stage
     for stage in (
         Stage("swap", swapping.proposals, seconds=2, takes_tables=True),
-        Stage("layers", walks.proposals, seconds=8),
-        Stage("flows", flows.proposals, seconds=10),
-        Stage("mutate", mutations.proposals, seconds=8, takes_tables=True),
-        Stage(SOLVE, equations.proposals, seconds=24),
+        Stage("layers", walks.proposals, seconds=12),
+        Stage("flows", flows.proposals, seconds=16),
+        Stage("mutate", mutations.proposals, seconds=4, takes_tables=True),
+        Stage(SOLVE, equations.proposals, seconds=22),
     )
 }

@@ -24,7 +24,7 @@ from cmm_props.solving.search import REFUSED, Search
 _DIMS = (2, 2, 2, 3, 3, 3, 4)
 _PATIENCE = 25
 """Edits in a row that gain nothing."""
-_STARTS = 6
+_STARTS = 8
 """How many τ a walk tries at first."""
 _STUDIED = 10
 """So many draws show the corpus what varies in the family, before the first walk."""
@@ -91,10 +91,12 @@ class Walker:
         least = -len(self._wanted)
         if not self._refutes:
             return self._position(plan, least)
-        if self._rng.random() < 0.15:  # the conclusion may fail only by laws that come later
-            least += least - 1
-        found = (self._position(plan.with_another_tau(self._rng), least) for _ in range(_STARTS))
-        return next(filter(None, found), None)
+        for tries in range(_STARTS):
+            if tries == _STARTS // 2 and self._rng.random() < 0.4:
+                least = 2 * least - 1  # the conclusion may fail only by laws that come later
+            if (found := self._position(plan.with_another_tau(self._rng), least)) is not None:
+                return found
+        return None
 
     def _climbed(self, now: _Position) -> _Position:
         rng, idle = self._rng, 0

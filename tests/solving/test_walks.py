@@ -26,7 +26,9 @@ from cmm_props.solving.stages import STAGES
 from .test_stages import RELATED, componentwise, first_failure, search_of, two_laws
 
 BANK = Path(__file__).resolve().parents[1] / "conjectures" / "bank" / "transitions.py"
-EACH_NODE = Change(SCALE, None, 0, 0, 0, together=False, times=1, weights=(1,), power=1)
+EACH_NODE = Change(
+    SCALE, None, 0, 0, 0, together=False, times=1, blends=False, weights=(1,), power=1
+)
 
 
 def drawn_with_corpus(family, dim):

@@ -37,9 +37,9 @@ SECONDS_PER_CASE = 0.012
 FIRST_ROUNDS = (300, 600)
 SHARES = (0.2, 0.8)
 """Of its time, what a stage that proposes cases has after each of those rounds."""
-ON_FINITE_SPACES = 3
+ON_FINITE_SPACES = 6
 """The stages that take a finite space have so many times as long, since the others do not run."""
-ON_TABLES = 0.1
+ON_TABLES = 1 / 12
 """Their share of that where enumeration and z3 run too."""
 MOST_FOR_SOLVER = 12
 TYPICAL = Shard(None, 1, 1, extra=True, stage=SOLVER)
@@ -112,7 +112,7 @@ def timed(shard: Shard, options: Options, spent: float, tally: Tally) -> Shard |
     Where too few draws have met the premises, solving is asked for cases that do.
     """
     few = tally.acceptance < LEAST_ACCEPTANCE or tally.cases < FEWEST_CASES
-    if shard.stage == SOLVE and tally.rejected and few:
+    if shard.stage == SOLVE and tally.rejected and (few or any(tally.forgone.values())):
         return replace(shard, cases=2 * FEWEST_CASES)
     if shard.stage in PROPOSING and shard.seconds and "concepts" in tally.largest:
         return replace(shard, seconds=shard.seconds * ON_FINITE_SPACES)
