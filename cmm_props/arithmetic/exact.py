@@ -1,7 +1,7 @@
 """Exact arithmetic: FLINT's rationals, and symbolic numbers at a generic point."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import cache, reduce
 from operator import mul
 from typing import Any
 
@@ -28,11 +28,18 @@ class NeedsMoreSymbols(Exception):
     """Start again in an arithmetic with all `SYMBOLS`."""
 
 
+@cache
+def _constants(symbols: int) -> tuple[fmpq_mpoly, fmpq_mpoly, tuple[fmpq_mpoly, ...]]:
+    """0, 1 and the variables, which are slow to make for each case."""
+    ring = polynomials.ring(symbols)
+    return ring.constant(0), ring.constant(1), ring.gens()
+
+
 class ExactArithmetic(Arithmetic):
     def __init__(self, symbols: int = SYMBOLS) -> None:
         super().__init__()
         self.ring, self.origin = polynomials.ring(symbols), (0,) * symbols
-        self._zero = self.ring.constant(0)
+        self._zero, self._one, self._variables = _constants(symbols)
         self._varying: list[bool] = []  # for each symbol in use
         self._atoms: dict[int, tuple[str, Number]] = {}  # symbol: function and argument
         self._known: dict[tuple[str, str], Symbolic] = {}
@@ -40,7 +47,7 @@ class ExactArithmetic(Arithmetic):
     def generic_point(self, dim: int) -> Point:
         """A point whose coordinates are new variables, so it stands for almost every point."""
         variables = [self._symbol(varying=True).top for _ in range(dim)]
-        return AffinePoint(self, [*variables, self.ring.constant(1)], None)
+        return AffinePoint(self, [*variables, self._one], None)
 
     def number(self, value: fmpq) -> Number:
         return value
@@ -72,10 +79,7 @@ class ExactArithmetic(Arithmetic):
     def _over_one_denominator(self, coordinates: Sequence[Number]) -> tuple[Monomials, Any] | bool:
         if not all(isinstance(x, Symbolic) and not x.logs for x in coordinates):
             return False
-        one, bottoms = (
-            self.ring.constant(1),
-            [x.bottom for x in coordinates if x.bottom is not None],
-        )
+        one, bottoms = self._one, [x.bottom for x in coordinates if x.bottom is not None]
         if not bottoms:
             return Monomials([x.top for x in coordinates], one, mul), None
         common = reduce(lambda x, y: x if x == y else x * (y / x.gcd(y)), bottoms)
@@ -202,7 +206,7 @@ class ExactArithmetic(Arithmetic):
         if len(self._varying) == len(self.origin):
             raise NeedsMoreSymbols
         self._varying.append(varying)
-        return Symbolic(self, self.ring.gen(len(self._varying) - 1))
+        return Symbolic(self, self._variables[len(self._varying) - 1])
 
     def _logs(self, logs: Logs) -> Symbolic:
         return Symbolic(self, self._zero, None, logs)

@@ -29,13 +29,16 @@ def equivalence_regions(side: str, scope: Callable[[Any], Sequence[int]]) -> tup
         return bool(judgement.side(side)) and bool(scope(judgement.case))
 
     def tiny_gap(judgement: Judgement) -> bool:
+        return are_tiny(judgement, attributes_off(judgement, side))
+
+    def are_tiny(judgement: Judgement, off: list[int]) -> bool:
         parts = judgement.side(side).parts
-        gaps = [parts[a].evidence.residual for a in attributes_off(judgement, side)]
-        return bool(gaps) and all(gap is not None and gap < TINY for gap in gaps)
+        gaps = (parts[a].evidence.residual for a in off)
+        return bool(off) and all(gap is not None and gap < TINY for gap in gaps)
 
     def near_miss(judgement: Judgement) -> bool:
-        one_off = len(attributes_off(judgement, side)) == 1 < len(scope(judgement.case))
-        return one_off or tiny_gap(judgement)
+        off = attributes_off(judgement, side)
+        return len(off) == 1 < len(scope(judgement.case)) or are_tiny(judgement, off)
 
     def both_false(judgement: Judgement) -> bool:
         return not judgement.side(side) and not near_miss(judgement)

@@ -37,3 +37,8 @@ def test_a_run_resumes_and_keeps_its_cases(tmp_path, capsys):
     assert results["thm2"]["cases"] >= 120
     assert results["prop1"]["cases"] >= 120
     assert len(json.loads(Path(run).read_text(encoding="utf-8"))["sittings"]) == 4
+
+
+def test_a_case_keeps_the_fingerprint_that_saved_runs_know_it_by():
+    path = HERE / "witnesses" / "composite-without-anchor-observed-on-finite.json"
+    assert cmm_props.Witness.load(path).case.fingerprint == 15665310303578069201

@@ -34,6 +34,8 @@ from cmm_props.model.spaces import Atoms, Euclidean
 from cmm_props.model.transitions.base import Diffeomorphism, Permutation, Transition
 from cmm_props.model.values import Value
 
+_FULL_SUPPORT = fact(True, "the density is the exponential of a finite formula")
+
 
 def _log_density(law: "Law", c: Point) -> Number:
     return law.log_kernel(c) - c.ar.of(law, _log_normaliser)
@@ -164,7 +166,7 @@ class Law(Value):
 
     def has_full_support(self) -> Statement:
         """P ≪ ν, with a density that is positive and finite ν-almost everywhere."""
-        return fact(True, "the density is the exponential of a finite formula")
+        return _FULL_SUPPORT
 
     def as_text(self) -> str:
         if self.exponent is None:
