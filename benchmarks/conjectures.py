@@ -5,8 +5,8 @@
 Each answer is the first word of a docstring, which the search never reads. Times are of the
 processor, on one core. A line says which stage of the search found each counterexample. The exit
 status is 1 if a false conjecture of the bank is not refuted within 60 s for 19 seeds in 20, if one
-of transitions.py or of another file is not within 120 s for 9 in 10, or if a true one does not hold
-within 90 s a family.
+of transitions*.py or of another file is not within 120 s for 9 in 10, or if a true one does not
+hold within 90 s a family.
 """
 
 import argparse
@@ -33,7 +33,8 @@ TRUE_SECONDS = 90
 def bar(spec):
     """The seconds in which a false conjecture must be refuted, and for what share of the seeds."""
     path = Path(spec.partition(":")[0]).resolve()
-    return (60, 0.95) if path.parent == BANK and path.stem != "transitions" else (120, 0.9)
+    bounds_tau = path.parent != BANK or path.stem.startswith("transitions")
+    return (120, 0.9) if bounds_tau else (60, 0.95)
 
 
 def is_true(claim):

@@ -102,6 +102,11 @@ def made_plain(drawn: Anchor, rng: Random) -> Anchor:
     return _alike(anchor, rng) if rng.random() < 0.5 else anchor
 
 
+def with_a_drawn_modulator(anchor: Anchor, corpus: Corpus, rng: Random) -> Anchor:
+    drawn = rng.choice(corpus.modulators[anchor.modulation.space.dim] or [anchor.modulator])
+    return _plain(anchor.tried((0,), drawn), (0,), rng)
+
+
 def edited(anchor: Anchor, corpus: Corpus, rng: Random) -> Anchor:
     if (found := _with_a_new_part(anchor, corpus, rng)) != anchor and rng.random() < 0.75:
         return found

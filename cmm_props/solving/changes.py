@@ -14,6 +14,7 @@ from typing import Any
 from flint import fmpq
 
 from cmm_props.model.modulations import Modulator
+from cmm_props.solving import anchors
 from cmm_props.solving.anchors import Anchor
 from cmm_props.solving.corpus import Corpus
 from cmm_props.solving.places import Place
@@ -38,6 +39,8 @@ class Change:
     """Or else each at an attribute of its own."""
     times: int
     """By so many amounts, which lie on a line. Below 0, so many for each coordinate."""
+    moves_on: bool
+    """Whether each time shifts the next number instead, so that the changes are independent."""
     blends: bool
     """Whether the line is that of B's `blend`, on which the potentials are multiples of one."""
     weights: tuple[int, ...]
@@ -56,7 +59,8 @@ class Change:
             count=rng.choice((0, 0, 0, 0, 1, 1, -1, 2)),
             together=rng.random() < 0.5,
             times=rng.choice((1, 1, 1, 2, 2, -1, -2)),
-            blends=rng.random() < 0.4,
+            moves_on=rng.random() < 0.3,
+            blends=rng.random() < 0.3,
             weights=tuple(rng.choice((weights, [1], [1], [weights[0]], [-1]))),
             power=rng.choice((1, 1, -1, 2)),
         )
@@ -75,11 +79,14 @@ class Change:
         count = min(self.count, dim) if self.count > 0 else dim + self.count
         axes = [(self.first + i) % dim for i in range(count)]
         times, found = self.times if self.times > 0 else -self.times * dim, []
+        if (self.rule == DRAW and self.together) or not any(by_axis):
+            seeds = (Random(self.number + 60 * n) for n in range(times))
+            return [anchors.with_a_drawn_modulator(anchor, corpus, x).modulator for x in seeds]
         for n, group in product(range(times, 0, -1), [axes] if self.together else zip(axes)):
             changed = anchor
             for axis in group:
-                amount = n * self.weights[axis % len(self.weights)]
-                changed = self._at(changed, by_axis[axis], corpus, amount)
+                weight = self.weights[axis % len(self.weights)]
+                changed = self._at(changed, by_axis[axis], corpus, n, weight)
             found.append(changed.modulator)
         if self.blends:
             ends, share = found[: len(found) // times], fmpq(1, times)
@@ -90,7 +97,8 @@ class Change:
                 ]
         return found
 
-    def _at(self, anchor: Anchor, here: list[Place], corpus: Corpus, amount: int) -> Anchor:
+    def _at(self, anchor: Anchor, here: list[Place], corpus: Corpus, n: int, weight: int) -> Anchor:
+        amount = n * weight
         if self.rule == DRAW and here:
             path = here[0].path
             others: list[Any] = corpus.parts.get((anchor.modulation.space.dim, path[1:]), [])
@@ -99,8 +107,9 @@ class Change:
         if self.field is not None and (names := list(dict.fromkeys(x.field for x in numbers))):
             numbers = [x for x in numbers if x.field == names[self.field % len(names)]]
         if self.rule == SHIFT and numbers:
-            path, x, _ = numbers[self.number % len(numbers)]
-            return anchor.tried(path, x + amount)
+            path, x, _ = numbers[(self.number + (n if self.moves_on else 0)) % len(numbers)]
+            raised = anchor.tried(path, x + amount)
+            return anchor.tried(path, x - amount) if raised is anchor else raised
         if self.rule == CUT:
             anchor = anchor.cut(here)
         factor = fmpq(1 + abs(amount)) ** self.power

@@ -15,6 +15,7 @@ from cmm_props.model.cases.kinds import Pair
 from cmm_props.model.classes.indexing_classes import IndexingClass
 from cmm_props.model.classes.mixing_classes import MixingClass
 from cmm_props.model.models import Model
+from cmm_props.model.modulations import Modulator
 from cmm_props.model.values import Value
 from cmm_props.solving.edits import rebuilt, with_plain_mixing
 from cmm_props.solving.places import Field, Path, Place, mapped, part_at, places, rationals
@@ -36,6 +37,7 @@ class Corpus:
         self.words: dict[Field, list[str]] = defaultdict(list)
         self.parts: dict[tuple[int, Path], list[Value]] = defaultdict(list)
         """Of moderate size, by the dimension and by the path inside a modulator or inside B."""
+        self.modulators: dict[int, list[Modulator]] = defaultdict(list)
         self._used: set[Field] = set()
         self._differing: set[Field] = set()
         self._indexings: dict[int, dict[IndexingClass, None]] = defaultdict(dict)
@@ -54,6 +56,7 @@ class Corpus:
         if self._count > MOST_CASES:
             return
         first, last = case.model.indexing[0], case.model.indexing[-1]
+        self.modulators[case.space.dim].append(last)
         self._differing.update(x.field for x in places(first) if x.part != part_at(last, x.path))
         for whole in (classes.modulation, case.model.indexing[-1], case.other.indexing[0]):
             moderate = is_moderate(whole)

@@ -230,7 +230,7 @@ def proposals(search: Search) -> Iterator[Pair]:
         # A large template is slow to solve and seldom rational, so it gets fewer turns.
         laws = (template.model.modulation, *dict.fromkeys(template.model.indexing))
         size = max(len(rationals(laws)) + template.space.dim**2, _SMALL)
-        if search.rng.random() > (usual / size) ** 3:
+        if not templates.was_rare and search.rng.random() > (usual / size) ** 3:
             usual *= 1.03
             continue
         usual = max(0.85 * usual, _SMALL)

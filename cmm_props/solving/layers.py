@@ -61,12 +61,13 @@ def on_each_copy(part: Affine, copies: int) -> Diffeomorphism:
 
 
 def chart(rng: Random, dim: int, copies: int = 1) -> Diffeomorphism:
-    """Other coordinates: mostly the same ones, with one or all of them bent."""
+    """Other coordinates: mostly the same ones, with one or all of them bent and perhaps shifted."""
     if copies > 1 or rng.random() < 0.3:
         return drawn(rng, dim, copies)
     bent, name = rng.sample(range(dim), rng.choice((1, dim))), rng.choice(("sinh", "asinh"))
     names = tuple(name if i in bent else "identity" for i in range(dim))
-    return Diffeomorphism(dim, (Componentwise(names),))
+    shift = Affine(linear.identity(dim), tuple(ONE if i in bent else ZERO for i in range(dim)))
+    return Diffeomorphism(dim, (Componentwise(names), shift)[: rng.choice((1, 1, 2))])
 
 
 def word(rng: Random, dim: int, copies: int = 1) -> Diffeomorphism:

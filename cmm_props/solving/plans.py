@@ -51,6 +51,8 @@ class Plan:
     fits_all: bool
     """Whether M′ is pulled back where it is not observed, too."""
     changes: tuple[Change, ...] = ()
+    conjugates: bool = False
+    """Whether M′ is pulled back through `chart` too, so that a symmetry stays one."""
 
     @classmethod
     def of(cls, drawn: Pair, request: Request, corpus: Corpus, rng: Random) -> "Plan":
@@ -80,15 +82,20 @@ class Plan:
             tau = layers.on_each_copy(own, copies)
         if rng.random() < 0.3 and len((longer := self.tau @ tau).layers) <= _MOST_LAYERS:
             tau = longer
-        return replace(self, tau=tau)
+        return replace(self._with_another_chart(rng) if rng.random() < 0.2 else self, tau=tau)
+
+    def _with_another_chart(self, rng: Random) -> "Plan":
+        chart = layers.chart(rng, self.tau.dim, self.drawn.model.mixing.copies)
+        if self.chart.layers and rng.random() < 0.5:
+            chart = self.chart @ chart if len(self.chart.layers) < 2 else Diffeomorphism(chart.dim)
+        return replace(self, chart=chart, conjugates=rng.random() < 0.6)
 
     def edited(self, corpus: Corpus, rng: Random) -> "Plan":
         chance, changes = rng.random(), list(self.changes)
         if self.others and 0.1 < chance < 0.3:
             return replace(self, others=tuple(rng.sample(self.others, len(self.others) - 1)))
         if chance < 0.06:
-            chart = layers.chart(rng, self.tau.dim, self.drawn.model.mixing.copies)
-            return replace(self, chart=Diffeomorphism(chart.dim) if self.chart.layers else chart)
+            return self._with_another_chart(rng)
         if chance < 0.3:
             return replace(self, anchor=anchors.edited(self.anchor, corpus, rng))
         if not changes or chance < 0.45:
@@ -127,6 +134,7 @@ class Plan:
         ours = tuple(_pulled(modulation, x, self.chart) for x in indexing)
         model = other = Model(ours, modulation, mixing)
         if tau.layers:
+            tau = tau @ self.chart if self.conjugates else tau
             for a in range(attributes.count) if self.fits_all else attributes.observed:
                 indexing[a] = _pulled(modulation, indexing[a], tau)
             tau = self.chart.inverse() @ tau

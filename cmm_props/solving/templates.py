@@ -111,6 +111,8 @@ class Templates:
         self._furthest, self._kept = 0, list[Pair]()
         """The most premises that any case passed, and the last cases that did."""
         self._misses = 0
+        self.was_rare = False
+        """Whether the last one took many draws."""
         self._dims: list[int | None] = []
         """What the builder was asked for, when it drew a case that got as far."""
 
@@ -130,7 +132,7 @@ class Templates:
             if found is None and self._misses > _RARE and rng.random() < 0.25:
                 found = self._walker.walk(drawn)
             if found is not None:
-                self._misses = 0
+                self.was_rare, self._misses = self._misses > _RARE, 0
                 yield found
 
     def _taken(self, case: Pair | None, *, fresh: bool) -> Pair | None:

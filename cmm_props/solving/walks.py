@@ -63,16 +63,23 @@ class Walker:
         self._wanted = [part for premise, part in pairs if premise.id not in built]
         self._plans: list[list[tuple[int, Plan]]] = [[] for _ in self._wanted]
         """For each premise, some that met it, each with how many others it missed."""
+        self._met_in: list[set[int]] = [set() for _ in self._wanted]
+        """For each premise, the dimensions in which it was met."""
 
     def __iter__(self) -> Iterator[Pair]:
         search = self._search
-        for count, drawn in enumerate(search.draws(lambda: _DIMS)):
+        for count, drawn in enumerate(search.draws(self._dims)):
             if not isinstance(drawn, Pair) or drawn.space.weights is not None:
                 search.skipped = "it takes pairs of models on ℝᵏ"
                 return
             self.corpus.add(drawn)
             if count >= _STUDIED and (found := self.walk(drawn)) is not None:
                 yield found
+
+    def _dims(self) -> list[int | None]:
+        """Mostly those in which no premise is known to be harder to meet than in another."""
+        likely = [dim for dim in _DIMS if all(dim in dims for dims in self._met_in if dims)]
+        return [*_DIMS, *likely * 4]
 
     def walk(self, drawn: Pair) -> Pair | None:
         """A case that meets all that is asked, in floats, unless this walk ends short of one."""
@@ -148,7 +155,9 @@ class Walker:
         return _Position(plan, case, missed, score)
 
     def _remember(self, plan: Plan, missed: list[int]) -> None:
-        for known in (x for i, x in enumerate(self._plans) if i not in missed):
+        for i in (i for i in range(len(self._wanted)) if i not in missed):
+            self._met_in[i].add(plan.tau.dim // plan.drawn.model.mixing.copies)
+            known = self._plans[i]
             if len(known) < _REMEMBERED:
                 known.append((len(missed), plan))
             elif len(missed) <= known[place := self._rng.randrange(_REMEMBERED)][0]:

@@ -22,12 +22,12 @@ TRUE, FALSE = (
     for word in ("True", "False")
 )
 FAST_TRANSITIONS = ["invertible-contrasts-unmix", "any-k-sparse-shifts-unmix"]
-"""Most of that file take 10 to 80 s. tests/solving runs some more, on one stage."""
+"""Most that bound τ take 10 to 60 s. tests/solving runs some more, on one stage."""
 
 
 def sample(ids, quick, slow):
     """Every so many, so that no conjecture is chosen for being easy."""
-    ids = [id for id in ids if BANK[id][1].stem != "transitions"]
+    ids = [id for id in ids if not BANK[id][1].stem.startswith("transitions")]
     more = [
         pytest.param(id, marks=pytest.mark.slow) for id in ids[::slow] if id not in ids[::quick]
     ]
@@ -35,6 +35,7 @@ def sample(ids, quick, slow):
 
 
 def test_each_has_its_answer_and_the_bank_is_broad():
+    assert len(BANK) == sum(len(load_file(path)) for path in {path for _, path in BANK.values()})
     assert len(TRUE) + len(FALSE) == len(BANK)
     assert (len(FALSE) >= 40, len(TRUE) >= 20) == (True, True)
     claims = [claim for claim, _ in BANK.values()]

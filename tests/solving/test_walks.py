@@ -27,7 +27,17 @@ from .test_stages import RELATED, componentwise, first_failure, search_of, two_l
 
 BANK = Path(__file__).resolve().parents[1] / "conjectures" / "bank" / "transitions.py"
 EACH_NODE = Change(
-    SCALE, None, 0, 0, 0, together=False, times=1, blends=False, weights=(1,), power=1
+    SCALE,
+    None,
+    0,
+    0,
+    0,
+    together=False,
+    times=1,
+    moves_on=False,
+    blends=False,
+    weights=(1,),
+    power=1,
 )
 
 

@@ -10,6 +10,7 @@ from cmm_props.properties.claim import HOLDS
 from cmm_props.runner import coverage
 from cmm_props.runner.runs import strength
 from cmm_props.runner.runs.records import Record, Result
+from cmm_props.solving.stages import SOLVE
 
 MOST_COLUMNS = 4
 """Families that get a column each. With more, a claim's families share one."""
@@ -106,13 +107,15 @@ def limits(row: Row) -> Iterator[str]:
         text += f" z3 ruled out counterexamples with {size_text(size)},"
         text += " if there are as many features as concepts or one more."
     yield text
-    about_tau = (
-        [x for x in covered["fixed"] if x.startswith(("a τ", "τ is"))]
-        if covered["transitions"]
-        else []
-    )
-    for fixed in (about_tau or covered["fixed"])[:1]:
-        yield f"  A counterexample is missed if it must break this rule of the draws: {fixed}."
+    rules = covered["fixed"]
+    if covered["transitions"]:
+        rules = [x for x in rules if x.startswith(("a τ", "τ is"))] or rules
+    is_solved = covered.get("stages", {}).get(SOLVE, {}).get("ran")
+    for rule in rules[:1]:
+        if is_solved and rule.startswith("a τ"):  # the further search keeps to no such rule
+            yield "  A τ outside the family's usual group was sought mostly in small, plain models."
+        else:
+            yield f"  A counterexample may be missed if it breaks this rule of the draws: {rule}."
 
 
 def details(result: Result) -> Iterator[str]:
