@@ -17,7 +17,9 @@ Drawn: TypeAlias = tuple[Case, ChoiceSequence]
 
 BATCH = 32
 AHEAD = 8
-"""Cases of a batch that are built before any is judged, which the processor's caches reward."""
+"""Cases that are built, and then hashed, before any is judged. The processor's caches reward that,
+and a whole batch most, so a caller who is sure to want them all says so.
+"""
 YOUNG_OBJECTS = 20_000
 """A case allocates thousands. At the collector's default, it takes a tenth of the time."""
 
@@ -48,6 +50,7 @@ def sample(
     attempts: int,
     visit: Callable[[Drawn | None], bool],
     draws: Callable[..., SearchStrategy[Any]] = strategies.packed,
+    wants_all: Callable[[], bool] = lambda: False,
 ) -> None:
     """Call `visit` on each case drawn, or on None for choices that gave none, until it is True."""
 
@@ -73,8 +76,11 @@ def sample(
         # A case is built here, and not in the strategy, so that no result depends on how long
         # Hypothesis finds a large one to take.
         try:
-            for start in range(0, len(batch), AHEAD):
-                if any(map(visit, [built(choices) for choices, _ in batch[start : start + AHEAD]])):
+            for start in range(0, len(batch), ahead := BATCH if wants_all() else AHEAD):
+                cases = [built(choices) for choices, _ in batch[start : start + ahead]]
+                for case, _ in filter(None, cases):
+                    case.fingerprint  # noqa: B018 (the case keeps it)
+                if any(map(visit, cases)):
                     raise _Stop
         except HypothesisException:
             raise

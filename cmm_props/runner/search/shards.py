@@ -50,6 +50,8 @@ MOST_TOP_UP = 150
 """Cases beyond its quota that a shard may spend on reaching its target region."""
 LONG, SINGLE = 60, 10
 """A shard of so many cases draws so many one at a time, and the rest in batches."""
+MOST_HELD = 8
+"""Up to this fixed size, a whole batch of cases is built at once."""
 TARGETED_ONE_IN = 5
 """Targeted cases cost more and resemble each other, so most shards stay random."""
 SECONDS_FOR_FEWER = 1.5
@@ -242,7 +244,13 @@ class Search:
             sample(build, request, seed, single, self._visit)
         if single < attempts and not self._is_done():
             batches = -((single - attempts) // BATCH)
-            sample(build, request, f"{seed} batches", batches, self._visit, in_batches)
+            seed = f"{seed} batches"
+            sample(build, request, seed, batches, self._visit, in_batches, self._wants_a_batch)
+
+    def _wants_a_batch(self) -> bool:
+        """The further search may end at any case, and large cases are too much to hold at once."""
+        small = max(self.options.dim or 0, self.options.attributes or 0) <= MOST_HELD
+        return small and not self.shard.stage and self.shard.cases - self.tally.cases >= BATCH
 
     def _builder(self) -> Builder:
         build, rejected = self.cell.builder, self.tally.rejected
