@@ -106,7 +106,7 @@ def compare(rounds, baseline):
         "plain": lambda round: rate_of(baseline) if baseline else rate(plain, 100, round),
         "mpmath": lambda round: rate(ours, 2000, round, evaluator="mpmath"),
         "exact": lambda round: rate(ours, 5000, round, evaluator="exact"),
-        "drawing alone": lambda round: rate(drawing, 1000, round),
+        "drawing": lambda round: rate(drawing, 1000, round),
     }
     ours(30, 0)  # the first run pays for imports
     rates = [{name: run(round) for name, run in contenders.items()} for round in range(rounds)]
