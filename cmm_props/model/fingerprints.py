@@ -35,7 +35,7 @@ def _spell(items: Iterable[Any], shape: list[object], numbers: list[fmpq]) -> No
         elif isinstance(item, Value):
             state = item.__dict__
             if (spelt := state.get("_spelt")) is None:  # a class holds its models' laws
-                spelt = state["_spelt"] = [kind.__name__], []
+                spelt = state["_spelt"] = list[object]([kind.__name__]), list[fmpq]()
                 _spell(item.identity(), *spelt)
             shape += spelt[0]
             numbers += spelt[1]
