@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from itertools import product
 from random import Random
-from typing import Any
 
 from flint import fmpq
 
@@ -78,10 +77,11 @@ class Change:
                 by_axis[steps[0] % dim].append(place)
         count = min(self.count, dim) if self.count > 0 else dim + self.count
         axes = [(self.first + i) % dim for i in range(count)]
-        times, found = self.times if self.times > 0 else -self.times * dim, []
+        times = self.times if self.times > 0 else -self.times * dim
         if (self.rule == DRAW and self.together) or not any(by_axis):
             seeds = (Random(self.number + 60 * n) for n in range(times))
             return [anchors.with_a_drawn_modulator(anchor, corpus, x).modulator for x in seeds]
+        found = []
         for n, group in product(range(times, 0, -1), [axes] if self.together else zip(axes)):
             changed = anchor
             for axis in group:
@@ -101,8 +101,9 @@ class Change:
         amount = n * weight
         if self.rule == DRAW and here:
             path = here[0].path
-            others: list[Any] = corpus.parts.get((anchor.modulation.space.dim, path[1:]), [])
-            return anchor.tried(path, others[(self.number + amount) % len(others)] if others else 0)
+            if not (others := corpus.parts.get((anchor.modulation.space.dim, path[1:]))):
+                return anchor
+            return anchor.tried(path, others[(self.number + amount) % len(others)])
         numbers = [x for x in here if type(x.part) is fmpq and corpus.may_vary(x)]
         if self.field is not None and (names := list(dict.fromkeys(x.field for x in numbers))):
             numbers = [x for x in numbers if x.field == names[self.field % len(names)]]

@@ -2,7 +2,8 @@
 
 Most counterexamples need the simplest laws that a family has, such as normal ones, and a builder
 seldom draws those throughout. So a drawn case is often simplified first. A premise that is a filter
-may be met by few draws, so the cases that got furthest through the premises are kept and edited.
+may be met by few draws, so the cases that got furthest through the premises are kept and edited,
+and where that fails too, a walk looks for one.
 """
 
 from collections.abc import Iterator

@@ -114,11 +114,9 @@ class Walker:
                 if (plan := self._edited(now)) == now.plan:
                     continue
                 # An edit that gains nothing may lead to one that does, but is dear to check.
-                must_gain = now.score and rng.random() < 0.6
-                if must_gain or (plan.tau != now.plan.tau and not self._refutes):
-                    then = self._position(plan, now.score + 1)
-                else:
-                    then = self._position(plan, now.score)
+                is_idle_tau = plan.tau != now.plan.tau and not self._refutes
+                must_gain = (now.score < 0 and rng.random() < 0.6) or is_idle_tau
+                then = self._position(plan, now.score + 1 if must_gain else now.score)
                 if then is not None:
                     now, idle = then, 0 if then.score > now.score else idle
         return now
