@@ -9,7 +9,7 @@ check: .venv/ready
 PROFILE ?= quick
 
 test: .venv/ready-dev
-	$(BIN)/pytest -n auto --cmm-profile $(PROFILE)
+	$(BIN)/pytest -n auto --dist worksteal --cmm-profile $(PROFILE)
 
 lint: .venv/ready-dev
 	$(BIN)/ruff check .

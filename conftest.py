@@ -1,5 +1,6 @@
 """Turns on the plug-in's profiles and table."""
 
+import gc
 import os
 from unittest import mock
 
@@ -9,11 +10,19 @@ from cmm_props import plugin
 
 pytest_plugins = ["cmm_props.plugin", "pytester"]
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the cores go to xdist's workers
 plugin.register_profiles(prefix="")  # so that --hypothesis-profile takes the same names here
 
 
 def pytest_configure(config):
     plugin.use_profile(config, "quick")
+
+
+def pytest_collection_finish():
+    """The collector need not look again and again at every module and every test."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

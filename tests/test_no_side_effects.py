@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 PROGRAM = """
 import abc, copyreg, decimal, fractions, gc, logging, numbers, os, random, signal, sys, threading
 import warnings
@@ -71,6 +73,7 @@ print([key for key in before if after.get(key) != before[key]])
 """
 
 
+@pytest.mark.slow
 def test_importing_and_drawing_change_nothing(tmp_path):
     done = subprocess.run(
         [sys.executable, "-c", PROGRAM], cwd=tmp_path, capture_output=True, text=True

@@ -82,6 +82,7 @@ def test_a_witness_on_norman_verifies(answer, save, tmp_path):
         assert (checked.valid, len(checked.witness.case.observed)) == (True, count)
 
 
+@pytest.mark.slow
 def test_the_claims_hold_on_norman():
     results = check("thm4", "cor1", family="tilt", design=FOLDER / "norman2019.csv", examples=30)
     assert [result.status for result in results] == ["holds", "holds"]

@@ -20,6 +20,7 @@ from cmm_props.runner.options import Options
 from cmm_props.runner.search.trials import examine
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("claim", "premise", "family", "size"),
     [

@@ -80,6 +80,7 @@ def test_a_resumed_cell_must_reach_the_regions_that_its_claim_has_now(check, fol
     assert (status, results["steady"]["status"]) == (1, "vacuous")
 
 
+@pytest.mark.slow
 def test_a_killed_worker_loses_only_its_shard(check, folder):
     (folder / "die").touch()
     status, results, gaps = check("mine.py --examples 1500 --evaluator exact --jobs 2")
@@ -131,6 +132,7 @@ def test_a_failure_stands_until_its_case_passes(cli, check, folder):
     assert "no longer fails" in run_files.load("run.json").invocations[-1].notes[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "number"),
     [("--examples 1000000 --jobs 2", signal.SIGINT), ("--for 1h --jobs 1", signal.SIGTERM)],
@@ -242,6 +244,7 @@ def test_a_budget_stops_a_case_that_never_ends_even_with_one_job(check, folder, 
     assert "stopped in the middle of a case" in results["fickle"]["reason"]
 
 
+@pytest.mark.slow
 def test_spawned_workers_find_a_users_claim_again(check, folder, monkeypatch):
     monkeypatch.setattr(pool, "START_METHOD", "spawn")
     (folder / "die").touch()  # this would end the tests, were the work done here

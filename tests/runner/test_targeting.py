@@ -26,6 +26,7 @@ def tally_of(claim, targeting):
     return whole
 
 
+@pytest.mark.slow
 def test_toward_a_rare_region():
     def rare(judgement):
         return (judgement.case.space.dim, judgement.case.attributes.count) == (3, 3)

@@ -23,6 +23,7 @@ def cases_for(draw, claim):
     return draw(cst.cases(claim.kind.kind, enforce=enforce, dim=draw(st.integers(2, 3))))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id", ["prop1", "thm1", "thm1-covering", "thm2", "thm3", "thm4", "cor1"])
 @given(data=st.data())
 def test_formula_and_evaluator_agree(id, data):

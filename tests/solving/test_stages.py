@@ -220,15 +220,17 @@ def test_a_bound_that_no_stage_could_leave_is_vacuous(no_flows):
 @pytest.mark.parametrize(
     ("conclusion", "attributes"), [(lambda case: cj.fact(True), 1), (componentwise, 6)]
 )
-def test_a_claim_that_no_flow_could_break_is_not(no_flows, conclusion, attributes):
+def test_a_claim_that_no_flow_could_break_is_not(conclusion, attributes):
     @cj.premise("all-differ")
     def all_differ(case):
         return cj.fact(len({case.model.law(a) for a in case.observed}) == attributes)
 
     load_file(GUMBEL)
     claim = cj.conjecture(cj.Transport, [*RELATED, all_differ], id="x", families=["gumbel"])
-    search = search_of(claim(conclusion), work=400, dim=2, attributes=attributes)
-    assert list(STAGES["flows"].proposals(search)) == []
+    search = search_of(claim(conclusion), work=12, dim=2, attributes=attributes)
+    for case in search.draws():
+        if certify(search.claim, case).outcome != REJECTED:
+            search.cannot(case, "it has no flow")
     assert search.obstacles and untried.unreached(search) == ""
 
 

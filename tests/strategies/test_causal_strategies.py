@@ -194,6 +194,7 @@ def test_a_default_run_reaches_a_collider_with_a_child(strategy, runs):
     assert min(len(set(run)) for run in drawn) > 50
 
 
+@pytest.mark.slow
 def test_it_shrinks_to_the_least_graph(minimal):
     least = ((), (), (0, 1), (2,))
     assert minimal(cst.dags(), MEEK).parents == least

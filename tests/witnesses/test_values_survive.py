@@ -38,6 +38,7 @@ def test_every_family_and_every_claim_is_covered():
     assert {kind for kind, _ in CELLS} >= {claim.kind.kind for claim in claims().values()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "family"), CELLS)
 def test_a_case_survives_json_pickle_and_repr(kind, family, drawn, tmp_path):
     about = (c for c in claims().values() if c.kind.kind == kind)
