@@ -9,7 +9,7 @@ structure of M′, which ties are kept, and how much of M is held still.
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations
+from itertools import chain, combinations
 from math import inf
 from random import Random
 from typing import Any
@@ -43,11 +43,12 @@ from cmm_props.solving.unknowns import (
     Slot,
     Unknowns,
 )
+from cmm_props.solving.walks import Walker
 
 _PATIENCE = 80
 """The stage ends after so many templates in a row on which there was nothing to solve."""
 _MOST_UNKNOWNS, _SMALL = 120, 18
-_EDITED = 5
+_EDITED, _WALKS = 5, 2
 
 
 def _word(search: Search, template: Pair) -> tuple[Layer, ...]:
@@ -224,9 +225,23 @@ def _solutions(problem: Problem) -> Iterator[Pair]:
 
 def proposals(search: Search) -> Iterator[Pair]:
     templates = Templates(search)
+    walker = Walker(search, templates.corpus, moves=True)
     earlier: list[Pair] = []
-    idle, found, usual = 0, 0, float(_SMALL)
+    idle, usual, found = 0, float(_SMALL), set[int]()
+
+    def with_edits(case: Pair) -> Iterator[Pair]:
+        """Edits make more cases of one that meets the premises, at a small share of its cost."""
+        count = _EDITED if len(found) < search.wanted else 0
+        edited = (climbed(search, templates.corpus, case, steps=12) for _ in range(count))
+        for each in chain([case], edited):
+            found.add(each.fingerprint)
+            yield each
+
     for template in templates:
+        # Where cases are wanted, a walk is often the quicker way to one.
+        for _ in range(_WALKS if len(found) < search.wanted else 0):
+            if (walked := walker.walk(template)) is not None:
+                yield from with_edits(walked)
         # A large template is slow to solve and seldom rational, so it gets fewer turns.
         laws = (template.model.modulation, *dict.fromkeys(template.model.indexing))
         size = max(len(rationals(laws)) + template.space.dim**2, _SMALL)
@@ -235,19 +250,15 @@ def proposals(search: Search) -> Iterator[Pair]:
             continue
         usual = max(0.85 * usual, _SMALL)
         earlier = [*earlier[-20:], template]
-        refutes = found >= search.wanted or search.rng.random() < 0.15
+        refutes = len(found) >= search.wanted or search.rng.random() < 0.15
         with suppress(*REFUSED, np.linalg.LinAlgError):
             changed = _with_another_structure(template, earlier, search.rng)
             if (problem := _problem(search, templates.corpus, changed, refutes)) is None:
                 continue
             if not problem.is_possible:  # as when the conclusion is true by its formula
-                if (idle := idle + 1) > _PATIENCE and found >= search.wanted:
+                if (idle := idle + 1) > _PATIENCE and len(found) >= search.wanted:
                     return
                 continue
             idle = 0
             for case in _solutions(problem):
-                yield case
-                # Edits make more cases of a solution, at a small share of its cost.
-                for _ in range(_EDITED if found < search.wanted else 0):
-                    yield climbed(search, templates.corpus, case, steps=12)
-                found += 1 + _EDITED
+                yield from with_edits(case)

@@ -40,7 +40,8 @@ class _Position(NamedTuple):
 
 
 class Walker:
-    """With `refutes`, the conclusion is to fail. Otherwise M′ is M, unless a premise forbids that.
+    """With `moves`, τ is not the identity, and with `refutes` the conclusion is to fail too.
+    Otherwise M′ is M, unless a premise forbids that.
 
     Each premise is to be one that `passes`, and each case on the way one that it `admits`.
     """
@@ -48,12 +49,14 @@ class Walker:
     def __init__(
         self,
         search: Search,
+        corpus: Corpus | None = None,
         *,
+        moves: bool = False,
         refutes: bool = False,
         passes: Callable[[Gap], bool] = lambda gap: gap.holds,
         admits: Callable[[Pair], bool] = lambda case: True,
     ) -> None:
-        self.corpus = Corpus()
+        self.corpus, self._moves = corpus or Corpus(), moves or refutes
         self._search, self._rng = search, search.rng
         self._refutes, self._passes, self._admits = refutes, passes, admits
         *premises, self._failure = parts_of(search.claim)
@@ -86,7 +89,7 @@ class Walker:
         with suppress(*REFUSED):
             if (case := self.corpus.opened(drawn)) is None:
                 return None
-            if self._refutes and case.model_class.mixings.listed is not None:
+            if self._moves and case.model_class.mixings.listed is not None:
                 return None  # the list would hold K T_τ for any τ, even one outside the family
             case = edits.with_plain_mixing(case)
             start = self._start(Plan.of(case, self._search.request, self.corpus, self._rng))
@@ -96,7 +99,7 @@ class Walker:
 
     def _start(self, plan: Plan) -> _Position | None:
         least = -len(self._wanted)
-        if not self._refutes:
+        if not self._moves:
             return self._position(plan, least)
         for tries in range(_STARTS):
             if tries == _STARTS // 2 and self._rng.random() < 0.4:
@@ -114,7 +117,7 @@ class Walker:
                 if (plan := self._edited(now)) == now.plan:
                     continue
                 # An edit that gains nothing may lead to one that does, but is dear to check.
-                is_idle_tau = plan.tau != now.plan.tau and not self._refutes
+                is_idle_tau = plan.tau != now.plan.tau and not self._moves
                 must_gain = (now.score < 0 and rng.random() < 0.6) or is_idle_tau
                 then = self._position(plan, now.score + 1 if must_gain else now.score)
                 if then is not None:
@@ -125,7 +128,7 @@ class Walker:
         rng, chance = self._rng, self._rng.random()
         if chance < 0.3 and now.missed and (known := self._plans[rng.choice(now.missed)]):
             return now.plan.crossed(rng.choice(known)[1], rng)
-        if chance > (0.85 if self._refutes else 0.95):
+        if chance > (0.85 if self._moves else 0.95):
             return now.plan.with_another_tau(rng)
         return now.plan.edited(self.corpus, rng)
 

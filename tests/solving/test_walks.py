@@ -119,3 +119,12 @@ def test_filters_come_first_and_count_as_they_would_in_order():
     ordered._filters = None
     quick.run(), ordered.run()
     assert quick.tally == ordered.tally and quick.tally.rejected["rare"] > 8
+
+
+def test_a_filter_may_assume_an_earlier_premise_that_borrows_one_of_our_ids():
+    borrowed = cj.premise("anchor-observed")(lambda case: cj.fact(len(case.observed) > 2))
+    third = cj.premise("third")(lambda case: cj.fact(case.observed[2] > 2))
+    claim = cj.conjecture(cj.Pair, ["blackwell", borrowed, third])(lambda case: cj.fact(True))
+    search = shards.Search(select([claim], ["gaussian"])[0], Shard(None, 0, 3), Options())
+    search.run()
+    assert search.tally.rejected["anchor-observed"] > search.tally.cases >= 3

@@ -10,7 +10,7 @@ from cmm_props.arithmetic.statements import fact
 from cmm_props.claims import catalogue
 from cmm_props.families.registry import constructed
 from cmm_props.model.cases.kinds import Case
-from cmm_props.properties.claim import Region, premises_for
+from cmm_props.properties.claim import Premise, Region, premises_for
 from cmm_props.properties.judgements import FAILS, REJECTED, UNCLEAR, Judgement
 from cmm_props.properties.judging import certify, judge
 from cmm_props.properties.user_files import blamed
@@ -110,6 +110,12 @@ def _our_premises() -> dict[str, set[object]]:
     return found
 
 
+def _is_constructed(premise: Premise, cell: Cell) -> bool:
+    """A user's own premise may borrow one of our ids, and mean anything."""
+    meant = premise.statement in _our_premises().get(premise.id, [premise.statement])
+    return meant and premise.id in constructed(cell.family.id)
+
+
 def examine_drawn(cell: Cell, case: Case, options: Options) -> Trial:
     """For a case as its builder made it. To drop one that misses a constructed premise would hide
     a fault of the builder or of an evaluator.
@@ -117,9 +123,7 @@ def examine_drawn(cell: Cell, case: Case, options: Options) -> Trial:
     trial = examine(cell, case, options)
     if trial.outcome == REJECTED:
         missed = cell.claim.kept[len(trial.judgement.premises) - 1]
-        # A user's own premise may borrow one of our ids, and mean anything.
-        meant = missed.statement in _our_premises().get(missed.id, [missed.statement])
-        if meant and missed.id in constructed(cell.family.id):
+        if _is_constructed(missed, cell):
             problem = f"{missed.id} was constructed, and yet {trial.judgement.reason}: {BUG}"
             return Trial(UNCLEAR, trial.judgement, trial.numeric, problem)
     return trial
@@ -130,9 +134,9 @@ def filters_of(cell: Cell) -> Cell | None:
 
     Those are mostly far cheaper than the others, which they may assume of a drawn case.
     """
-    claim, built = cell.claim, constructed(cell.family.id)
-    filters = [x for x in claim.premises if x.id not in built]
-    if not 0 < len(filters) < len(claim.premises) or any(x.id not in built for x in claim.given):
+    claim = cell.claim
+    filters = [x for x in claim.kept if not _is_constructed(x, cell)]
+    if not 0 < len(filters) < len(claim.kept):
         return None
     alone = replace(claim, given=(), premises=filters, conclusion=lambda case: fact(True))
     return replace(cell, claim=alone)
