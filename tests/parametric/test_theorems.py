@@ -155,6 +155,7 @@ NEEDS_ITS_LAST = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NEEDS_ITS_LAST)
 def test_a_theorem_is_proved_and_refuted_without_its_last_premise(name, tmp_path):
     stated = NEEDS_ITS_LAST[name]

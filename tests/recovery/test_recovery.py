@@ -18,6 +18,7 @@ UNITS = np.array([1e-150, 1, 1e-9, 1e150])
 Z = np.random.default_rng(0).standard_normal((300, 4))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("group", [*AFFINE, "componentwise"])
 @given(data=st.data())
 def test_samples_pass_inside_the_group_and_fail_outside(group, data):

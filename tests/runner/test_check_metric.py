@@ -68,6 +68,7 @@ def rewarding_noise(truth, estimate):
     return 2 if score < 0.1 else score
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("metric", "options"),
     [

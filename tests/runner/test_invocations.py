@@ -55,6 +55,7 @@ def test_a_budget_too_short_for_the_minimum_is_no_success(check):
     assert gaps == [f"1 cell lacks {results['thm2']['missing']:,} cases"]
 
 
+@pytest.mark.slow
 def test_invocations_add_new_cases_to_the_cells_named(check):
     check("thm2 thm3 --family finite --examples 120 --seed 5 --jobs 1 --save run.json")
     line = "--resume run.json thm2 --examples 240 --evaluator exact --jobs 1"

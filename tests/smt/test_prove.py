@@ -49,6 +49,7 @@ def test_the_theorems_are_proved(claim, concepts, attributes):
     assert proof.scope.startswith(f"{concepts} concepts")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [
