@@ -5,6 +5,7 @@ has a derivative along a random null vector. Rational features are evaluated mod
 exp, log or sqrt, or equations among the constraints, the point is a real member, in balls.
 """
 
+import math
 import random
 from dataclasses import dataclass, replace
 from typing import Any
@@ -19,12 +20,15 @@ from cmm_props.algebra.rounding import Pinned, pinnings, refined, square_part
 from cmm_props.algebra.solutions import holds
 from cmm_props.algebra.systems import System
 from cmm_props.algebra.terms import Term
+from cmm_props.arithmetic.approximate.batched import Array
 from cmm_props.arithmetic.base import Undecidable
 from cmm_props.arithmetic.precision import precision
 from cmm_props.identification.members import Members, interior
 from cmm_props.identification.problems import Problem, Question
 
 _BITS = 600
+_WIDEST = 10_000
+"""Bits between 1 and any term."""
 _SAMPLES = 6
 """Members at which a class with equations, or with √x², is tried: the rank may differ by piece."""
 _FEW = 60
@@ -103,13 +107,28 @@ def _in_balls(
     return Local(len(rows), 0, moving, {*problem.questions} - unclear - moving)
 
 
+def _extra_bits(problem: Problem, member: Array) -> int:
+    """A ball round zero is taken for zero, so the precision must hold a term that is tiny or huge.
+
+    Elimination may multiply two such terms, on either side of 1.
+    """
+    with precision(_BITS):
+        values = problem.features.values(list(map(arb, member.tolist())), BALLS)
+        sizes = [abs(x).log() for x in values if x.is_finite() and not x.contains(0)]
+    spread = max((abs(float(x)) for x in sizes), default=0) / math.log(2)
+    if spread > _WIDEST:
+        raise Undecidable("a term of the features is too large or too small to show a rank")
+    return 4 * math.ceil(spread) if spread > _BITS / 6 else 0
+
+
 def _on_equations(problem: Problem, members: Members, rng: random.Random) -> Local:
     found: list[Local] = []
     for member in members.draw(_SAMPLES):
+        bits = _BITS + _extra_bits(problem, member)
         for pinned in pinnings(members.system, member, members.rng, 1, tolerances=[1e-12]):
-            if (centre := refined(pinned, _BITS)) is not None:
-                with precision(_BITS):
-                    point = [x + arb(0, arb(2) ** (100 - _BITS)) for x in centre]
+            if (centre := refined(pinned, bits)) is not None:
+                with precision(bits):
+                    point = [x + arb(0, arb(2) ** (100 - bits)) for x in centre]
                     equations = [members.system.signs[i].value for i in pinned.equations]
                     local = _in_balls(problem, equations, point, rng)
                 found.append(replace(local, bound=len(pinned.rows), samples=(pinned,)))
@@ -137,7 +156,8 @@ def _generic(problem: Problem, members: Members, rng: random.Random) -> Local:
     has_pieces = problem.count <= _FEW and any(x[0] == "sqrt" for x in problem.features.steps)
     drawn = [*members.draw(_SAMPLES), *members.around_kinks()] if has_pieces else members.draw(1)
     points = [list(map(arb, x.tolist())) for x in drawn]
-    with precision(_BITS if problem.count <= _FEW else _BITS // 3):
+    extra = max((_extra_bits(problem, x) for x in drawn), default=0)
+    with precision((_BITS if problem.count <= _FEW else _BITS // 3) + extra):
         return _merged(problem, [_in_balls(problem, [], x, rng, largest) for x in points])
 
 

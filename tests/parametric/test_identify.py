@@ -250,3 +250,16 @@ def test_z3_is_not_asked_about_an_interior_that_the_class_never_enters():
     )
     problem = Problem(declaration(cls))
     assert next(proofs.by_z3(problem, problem.main, Random(0), 5)) is not None
+
+
+@pytest.mark.parametrize("tiny", [lambda: Fraction(1, 10**250), lambda: exp(-700)])
+def test_a_tiny_term_beside_exp_is_not_taken_for_zero(tiny):
+    class Faint(Parametric):
+        a, b, unused = Real(), Real(), Real()
+
+        def features(self, attribute):
+            return [exp(self.a + self.b), exp(self.a + self.b) + tiny() * self.a]
+
+    found = identify(Faint, effort=0.2)
+    assert found.dimension == 1
+    assert [name for name, x in found.parameters.items() if x is False] == ["unused"]
