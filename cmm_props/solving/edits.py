@@ -62,10 +62,11 @@ def rebuilt(case: P, model: Model, other: Model, tau: Transition | None = None) 
     return case.replace(model_class=ModelClass(indexings, model.modulation, mixings), **changes)
 
 
-def related_by(case: P, tau: Transition, indexing: Indexing | None = None) -> P:
-    """The case with this τ and K′ = K T_τ, and with this Q′ or else its own."""
-    model, indexing = case.model, indexing or case.other.indexing
-    return rebuilt(case, model, Model(indexing, model.modulation, model.mixing.after(tau)), tau)
+def related_by(case: P, tau: Transition) -> P:
+    """The case with this τ and K′ = K T_τ."""
+    model = case.model
+    other = Model(case.other.indexing, model.modulation, model.mixing.after(tau))
+    return rebuilt(case, model, other, tau)
 
 
 def pulled(model: Model, tau: Transition, indexing: Indexing, fitted: Iterable[int]) -> Indexing:
